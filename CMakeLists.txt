@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25)
+project(crowdspin VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Statistical physics of crowds on MPI and OpenMP")
+
+option(CROWDSPIN_TESTS "Build the tests" ON)
+option(CROWDSPIN_BENCHMARKS "Build the benchmarks" OFF)
+option(CROWDSPIN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno)
+if(CROWDSPIN_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1
+                      -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+if(CROWDSPIN_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+endif()
+
+# Base
+crowdspin_module(core PUBLIC fmt::fmt
+                 PRIVATE OpenMP::OpenMP_CXX Boost::headers PkgConfig::highway PkgConfig::xxhash)
+# Science
+crowdspin_module(network PUBLIC crowdspin::core PRIVATE PkgConfig::igraph)
+crowdspin_module(cooperation PUBLIC crowdspin::network
+                 PRIVATE Boost::headers Eigen3::Eigen PkgConfig::highway)
+crowdspin_module(observation PUBLIC crowdspin::core PRIVATE Boost::headers)
+crowdspin_module(signal PUBLIC crowdspin::core PRIVATE PkgConfig::fftw PkgConfig::highway)
+crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
+crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
+# Chain
+crowdspin_module(analysis PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information)
+# Machinery
+crowdspin_module(table PUBLIC crowdspin::core
+                 PRIVATE Boost::iostreams Boost::locale date::date PkgConfig::highway)
+crowdspin_module(store PUBLIC crowdspin::core MPI::MPI_C PRIVATE HDF5::HDF5)
+crowdspin_module(inputs
+                 PUBLIC crowdspin::table crowdspin::store crowdspin::network crowdspin::observation
+                 PRIVATE Boost::headers PkgConfig::igraph)
+crowdspin_module(options PUBLIC crowdspin::core PRIVATE Boost::program_options)
+crowdspin_module(runner PUBLIC crowdspin::store PRIVATE OpenMP::OpenMP_CXX)
+# Program
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/commands)
+  add_subdirectory(src/commands)
+endif()
+include(cmake/Postprocess.cmake)
+
+if(CROWDSPIN_BENCHMARKS)
+  add_subdirectory(tests/benchmarks)
+endif()

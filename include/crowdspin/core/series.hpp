@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "crowdspin/core/duration.hpp"
+#include "crowdspin/core/matrix.hpp"
+
+namespace crowdspin {
+
+/// The value of a sample that was not observed. It is the series' validity mask.
+inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+inline bool is_missing(double value) { return std::isnan(value); }
+
+/// Channels sampled at the same, evenly spaced times.
+struct Series {
+  std::vector<std::string> names;
+  Matrix<double> values;   ///< [channel, sample]
+  double start = 0;        ///< Seconds; since 1970 in UTC if `has_dates`.
+  double step = 1;         ///< Seconds, or 1 without a clock.
+  bool has_clock = false;  ///< The input gave times.
+  bool has_dates = false;  ///< Those times are calendar dates.
+  bool synthetic = false;  ///< The input says that it was generated.
+
+  [[nodiscard]] std::size_t channels() const { return values.rows(); }
+  [[nodiscard]] std::size_t samples() const { return values.columns(); }
+
+  /// A period or lag in samples. `option` is named if it has a unit and the series has no clock.
+  [[nodiscard]] double to_samples(Duration duration, std::string_view option) const;
+  /// "45 min", or "9 samples" without a clock.
+  [[nodiscard]] std::string describe_length(double length_in_samples) const;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(names, values, start, step, has_clock, has_dates, synthetic);
+  }
+};
+
+}  // namespace crowdspin

@@ -1,0 +1,56 @@
+#include "crowdspin/core/duration.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+
+namespace crowdspin {
+namespace {
+
+struct TimeUnit {
+  double seconds;
+  std::array<std::string_view, 5> names;
+};
+
+constexpr std::array<TimeUnit, 6> time_units{{
+    {1e-3, {"ms", "msec", "millisecond", "milliseconds"}},
+    {1, {"s", "sec", "secs", "second", "seconds"}},
+    {60, {"min", "m", "mins", "minute", "minutes"}},
+    {3600, {"h", "hr", "hrs", "hour", "hours"}},
+    {86400, {"d", "day", "days"}},
+    {604800, {"w", "week", "weeks"}},
+}};
+
+}  // namespace
+
+Duration parse_duration(std::string_view text) {
+  const std::size_t unit_start = text.find_last_of("0123456789.") + 1;
+  const std::optional<double> number = parse_number(trim(text.substr(0, unit_start)));
+  const std::string name = lower_case(trim(text.substr(unit_start)));
+  if (number && *number >= 0) {
+    if (name.empty()) return {*number, false};
+    for (const TimeUnit& unit : time_units) {
+      const double seconds = *number * unit.seconds;
+      if (std::ranges::count(unit.names, name) > 0 && std::isfinite(seconds)) {
+        return {seconds, true};
+      }
+    }
+  }
+  throw InputError("{} is not a duration. Write it as 90s, 5min, 3h or 2d.", quote(text));
+}
+
+std::string describe_seconds(double seconds) {
+  // Whole units read best when exact (1 h); otherwise small multiples do (90 min, not 1.5 h).
+  const auto suits = [seconds](const TimeUnit& unit) {
+    return seconds == unit.seconds || seconds >= (unit.seconds > 1 ? 2 : 1) * unit.seconds;
+  };
+  const auto unit = std::find_if(time_units.rbegin() + 1, time_units.rend() - 1, suits);
+  const double amount = seconds / unit->seconds;
+  return amount >= 100 ? fmt::format("{:.0f} {}", amount, unit->names[0])
+                       : fmt::format("{:.3g} {}", amount, unit->names[0]);
+}
+
+}  // namespace crowdspin

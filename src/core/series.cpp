@@ -1,0 +1,24 @@
+#include "crowdspin/core/series.hpp"
+
+#include "crowdspin/core/error.hpp"
+
+namespace crowdspin {
+
+double Series::to_samples(Duration duration, std::string_view option) const {
+  if (!duration.has_unit) return duration.value;
+  if (!has_clock) {
+    throw InputError(
+        "{} is {}, but the input has no times. Give a bare number of samples, or name the times "
+        "with --time-column.",
+        option, describe_seconds(duration.value));
+  }
+  return duration.value / step;
+}
+
+std::string Series::describe_length(double length_in_samples) const {
+  if (has_clock) return describe_seconds(length_in_samples * step);
+  return fmt::format("{:.{}f} samples", length_in_samples,
+                     length_in_samples < 100 && std::fmod(length_in_samples, 1) != 0 ? 1 : 0);
+}
+
+}  // namespace crowdspin

@@ -1,0 +1,38 @@
+#include "crowdspin/core/vector_target.hpp"
+
+#include <hwy/targets.h>
+
+namespace crowdspin {
+namespace {
+
+VectorTargets best_of(VectorTargets targets) { return targets & -targets; }
+
+VectorTargets runnable_targets() {
+  static const VectorTargets targets = hwy::SupportedTargets() & HWY_TARGETS;
+  return targets;
+}
+
+VectorTargets allowed_targets = ~VectorTargets{0};
+
+}  // namespace
+
+std::vector<VectorTargets> available_vector_targets() {
+  std::vector<VectorTargets> targets;
+  for (VectorTargets left = runnable_targets(); left != 0; left &= left - 1) {
+    targets.push_back(best_of(left));
+  }
+  return targets;
+}
+
+void restrict_vector_targets(VectorTargets allowed) {
+  allowed_targets = allowed;
+  // The worse targets stay, for libraries that were built without the best allowed one.
+  hwy::DisableTargets(current_vector_target() - 1);
+  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+}
+
+VectorTargets current_vector_target() { return best_of(runnable_targets() & allowed_targets); }
+
+std::string vector_target_name(VectorTargets target) { return hwy::TargetName(target); }
+
+}  // namespace crowdspin
