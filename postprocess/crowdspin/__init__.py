@@ -1,0 +1,1 @@
+"""Reports on, comparisons of and imports for crowdspin's results."""

@@ -1,0 +1,97 @@
+"""Turns the sections' figures into PNG and PDF, on all cores."""
+
+import io
+import math
+import multiprocessing
+import os
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
+
+import matplotlib
+from matplotlib import font_manager, ticker
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_pdf import FigureCanvasPdf
+from matplotlib.figure import Figure
+
+from . import style
+from .section import Plot
+
+DOTS_PER_INCH = 160
+_MOST_PROCESSES = 8
+_FONTS = ("DejaVu Sans", "Droid Sans Fallback", "Noto Sans CJK JP", "Noto Sans Devanagari",
+          "Noto Sans Bengali", "Noto Sans Tamil", "Noto Sans Thai", "Noto Sans Ethiopic")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+_plots: list[Plot] = []  # Forked workers inherit these, since closures cannot be sent to them.
+
+
+class Drawing(NamedTuple):
+    png: bytes
+    pdf: bytes
+    lacks_glyphs: bool
+
+
+class _PlainLogFormatter(ticker.LogFormatter):  # type: ignore[misc]
+    """Labels the ticks that Matplotlib would, without its formula typesetter."""
+
+    def __call__(self, value: float, position: int | None = None) -> str:
+        if value == 0 or not super().__call__(value, position):
+            return "0" if value == 0 else ""
+        if 1e-3 <= abs(value) < 1e5:
+            return f"{value:g}"
+        exponent = math.floor(math.log10(abs(value)) + 1e-9)
+        factor = f"{value / 10 ** exponent:g}×".removeprefix("1×")
+        return f"{factor}10{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def _use_plain_log_labels(axis: Axis) -> None:
+    if isinstance(axis.get_major_formatter(), ticker.LogFormatter):
+        axis.set_major_formatter(_PlainLogFormatter(getattr(axis.get_transform(), "base", 10)))
+    if isinstance(axis.get_minor_formatter(), ticker.LogFormatter):
+        axis.set_minor_formatter(_PlainLogFormatter())
+
+
+def _laid_out(plot: Plot) -> Figure:
+    figure = Figure(figsize=plot.size, dpi=DOTS_PER_INCH, layout="constrained")
+    FigureCanvasAgg(figure)
+    plot.draw(figure)
+    for axes in figure.axes:
+        _use_plain_log_labels(axes.xaxis)
+        _use_plain_log_labels(axes.yaxis)
+    if plot.synthetic:
+        strip = 0.16 / plot.size[1]
+        figure.get_layout_engine().set(rect=(0, strip, 1, 1 - strip))
+        figure.text(0.995, strip / 2, "synthetic data", ha="right", va="center", size=8,
+                    color=style.RED)
+    figure.get_layout_engine().execute(figure)
+    figure.set_layout_engine(None)  # Both formats use this one layout.
+    return figure
+
+
+def _draw(index: int) -> Drawing:
+    png, pdf = io.BytesIO(), io.BytesIO()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph")
+        figure = _laid_out(_plots[index])
+        figure.canvas.print_png(png, pil_kwargs={"compress_level": 3})
+        FigureCanvasPdf(figure).print_figure(pdf, format="pdf", metadata={"CreationDate": None})
+    others = [warning for warning in caught if "Glyph" not in str(warning.message)]
+    for warning in others:
+        warnings.warn(f"figure {_plots[index].name}: {warning.message}")
+    return Drawing(png.getvalue(), pdf.getvalue(), len(others) < len(caught))
+
+
+def draw_all(plots: list[Plot]) -> list[Drawing]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    matplotlib.rcdefaults()
+    matplotlib.rcParams.update(style.SETTINGS)
+    matplotlib.rcParams["axes.prop_cycle"] = matplotlib.cycler(color=style.COLOURS)
+    matplotlib.rcParams["font.family"] = [font for font in _FONTS if font in installed]
+    _plots[:] = plots
+    processes = min(len(plots), len(os.sched_getaffinity(0)), _MOST_PROCESSES)
+    if processes < 2:
+        return [_draw(index) for index in range(len(plots))]
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+        return list(pool.map(_draw, range(len(plots))))

@@ -1,0 +1,109 @@
+"""From results to the page and the files beside it."""
+
+import base64
+import csv
+import importlib
+import importlib.util
+import io
+import math
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from . import drawing, style
+from .files import file_stem, spreadsheet_text, unused
+from .result import Result
+from .section import Plot, Section, Table
+
+_PROVENANCE = ("command", "configuration", "inputs", "checksums", "version", "commit", "libraries",
+               "cpu_target", "cpu_model", "ranks", "threads")
+_MISSING_FONT = ("Some names have letters that no installed font has, and show as boxes in the "
+                 "figures. Install the Noto fonts, delete ~/.cache/matplotlib and report again.")
+
+
+def _module_of(command: str) -> ModuleType | None:
+    name = f"{__package__}.sections.{command}"
+    known = command.isalpha() and importlib.util.find_spec(name)
+    return importlib.import_module(name) if known else None
+
+
+def _section_of(result: Result) -> Section:
+    section = Section(f"crowdspin {result.command}", result.path.name, result.synthetic)
+    recorded = {name: result.text(f"/provenance/{name}") for name in result.children("/provenance")
+                if name in (*_PROVENANCE, "summary", "notes")}
+    section.summary = recorded.get("summary", "")
+    section.notes = recorded.get("notes", "").splitlines()
+    section.provenance = {name.replace("_", " "): recorded[name]
+                          for name in _PROVENANCE if recorded.get(name)}
+    section.provenance["seconds"] = ", ".join(
+        f"{stage} {style.number(result.number(f'/provenance/seconds/{stage}'), 3)}"
+        for stage in result.children("/provenance/seconds"))
+    if module := _module_of(result.command):
+        module.describe(result, section)
+    return section
+
+
+def _shared_sections(results: list[Result]) -> list[Section]:
+    sections = []
+    for command in dict.fromkeys(result.command for result in results):
+        alike = [result for result in results if result.command == command]
+        combine = getattr(_module_of(command), "combine", None)
+        if combine and len(alike) > 1:
+            sections.append(Section(f"All results of {command}", command,
+                                    any(result.synthetic for result in alike)))
+            combine(alike, sections[-1])
+    return [section for section in sections if section.blocks]
+
+
+def _cell(value: Any, rounded: bool) -> str:
+    if isinstance(value, (bool, np.bool_)):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return value if rounded else spreadsheet_text(value)
+    if value is None or math.isnan(value):
+        return "–" if rounded else ""
+    return style.number(value) if rounded else str(value)
+
+
+def _csv(table: Table) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([_cell(value, False) for value in row]
+                               for row in [table.headers, *table.rows])
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
+
+
+def _attachments(sections: list[Section]) -> dict[str, bytes]:
+    """Gives each figure and table its file name, and makes the files."""
+    taken: set[str] = set()
+    files: dict[str, bytes] = {}
+    plots: list[tuple[Section, Plot]] = []
+    for section in sections:
+        prefix = file_stem(Path(section.source).stem)
+        for block in section.blocks:
+            if isinstance(block, Table):
+                block.name = unused(f"{prefix}-{file_stem(block.name)}-table", taken)
+                files[f"{block.name}.csv"] = _csv(block)
+            elif isinstance(block, Plot):
+                block.name = unused(f"{prefix}-{file_stem(block.name)}", taken)
+                plots.append((section, block))
+    for (section, plot), drawn in zip(plots, drawing.draw_all([plot for _, plot in plots])):
+        plot.png = files[f"{plot.name}.png"] = drawn.png
+        files[f"{plot.name}.pdf"] = drawn.pdf
+        if drawn.lacks_glyphs and _MISSING_FONT not in section.notes:
+            section.notes.append(_MISSING_FONT)
+    return files
+
+
+def build(results: list[Result], folder_name: str) -> tuple[bytes, dict[str, bytes]]:
+    """The page, and by name the files that belong in the folder beside it."""
+    sections = _shared_sections(results) + [_section_of(result) for result in results]
+    files = _attachments(sections)
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent),
+                                     autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters["cell"] = lambda value: _cell(value, True)
+    page = environment.get_template("page.html").render(sections=sections, folder=folder_name)
+    return page.encode(errors="replace"), files
