@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "crowdspin/core/random.hpp"
+#include "crowdspin/information/symbols.hpp"
+
+namespace crowdspin::information {
+
+/// The most cells in a joint table: classes ^ (1 + history + source_history).
+inline constexpr double max_table_cells = 1 << 22;
+
+/// Which samples stand for the two pasts.
+struct Embedding {
+  std::size_t history = 1;         ///< y(t), y(t - 1), ...
+  std::size_t source_history = 1;  ///< x(t), x(t - 1), ...
+  /// Ends the target's past at t + lag - 1 rather than at t (Wibral et al. 2013).
+  bool recent_past = false;
+  /// The first sample of each segment but the first. No term reaches across such a boundary.
+  std::vector<std::size_t> boundaries;
+};
+
+/// 1 to `longest` in steps of 2^(1/4), rounded, without repeats.
+std::vector<std::size_t> default_lags(std::size_t longest = 512);
+
+/// TE(x -> y, lag) = sum p(y(t + lag), y(t), x(t)) log2 [p(y(t + lag) | y(t), x(t)) /
+/// p(y(t + lag) | y(t))], from one joint table of the times at which no term is missing.
+///
+/// Returns [source, target, lag], flat, in bits. `sources` are the same channels as `targets`, or
+/// surrogates of them, so the diagonal is not computed and holds 0. So does a table with no times.
+std::vector<double> transfer_entropies(std::span<const Symbols> sources,
+                                       std::span<const Symbols> targets,
+                                       std::span<const std::size_t> lags,
+                                       const Embedding& embedding = {});
+
+/// One ordered pair, at each lag.
+std::vector<double> transfer_entropy(const Symbols& source, const Symbols& target,
+                                     std::span<const std::size_t> lags,
+                                     const Embedding& embedding = {});
+
+/// The null that keeps autocorrelation: each channel, with its gaps, is rotated at random within
+/// each segment. Rotations by up to `longest_lag` would only move a real flow to another lag and
+/// are not drawn, but never more than a twentieth of all rotations is excluded.
+std::vector<Symbols> shifted_sources(std::span<const Symbols> sources, std::size_t longest_lag,
+                                     const RandomKey& key,
+                                     std::span<const std::size_t> boundaries = {});
+
+}  // namespace crowdspin::information

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "crowdspin/core/random.hpp"
+#include "crowdspin/maxent/model.hpp"
+
+namespace crowdspin::maxent {
+
+/// 0.25, 0.3, ... 3.4.
+std::vector<double> default_temperatures();
+
+struct Peak {
+  double temperature = 0;
+  double height = 0;    ///< Of the whole model; divide by the spins to compare sizes.
+  bool inside = false;  ///< False if the curve is highest at an end of the grid.
+};
+
+/// C(T) = Var(E) / T^2, on ascending temperatures.
+struct HeatCapacity {
+  std::vector<double> temperature;
+  std::vector<double> capacity;
+  std::vector<double> error;  ///< The standard error; zero where the curve is exact.
+
+  /// The top of the parabola through the highest point and its neighbours.
+  [[nodiscard]] Peak peak() const;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(temperature, capacity, error);
+  }
+};
+
+/// A sum over all states, good to about 1e-7.
+HeatCapacity exact_heat_capacity(const Model& model, std::span<const double> temperatures);
+
+/// Exact up to `exact_limit` spins, and beyond that from a few short runs of `Tempering`.
+HeatCapacity heat_capacity(const Model& model, std::span<const double> temperatures,
+                           const RandomKey& key, std::size_t exact_limit = max_exact_spins);
+
+}  // namespace crowdspin::maxent

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "crowdspin/core/random.hpp"
+#include "crowdspin/maxent/model.hpp"
+
+namespace crowdspin::maxent {
+
+/// The most spins for which basins and barriers come from all states.
+inline constexpr std::size_t max_exact_basin_spins = 22;
+
+/// A metastable state: strictly lower than every state that is one flip away.
+struct Minimum {
+  std::vector<std::uint64_t> state;
+  double energy = 0;
+  double probability = 0;     ///< At T = 1; NaN beyond max_exact_spins.
+  double steepest_basin = 0;  ///< The share of all states whose steepest descent ends here.
+  double random_basin = 0;    ///< The odds of ending here by random downhill flips from any state.
+  double occupancy = 0;       ///< The share of the samples whose steepest descent ends here.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(state, energy, probability, steepest_basin, random_basin, occupancy);
+  }
+};
+
+/// A fork of the disconnectivity graph: the lowest energy at which two valleys connect. Each is
+/// named by its deepest minimum.
+struct Saddle {
+  std::size_t deeper;
+  std::size_t shallower;
+  double energy;
+};
+
+struct Landscape {
+  static constexpr std::int32_t no_basin = -1;
+
+  std::vector<Minimum> minima;  ///< Deepest first.
+  std::vector<Saddle> saddles;  ///< Lowest first.
+  /// An index into `minima`, or `no_basin` where the descent ends on a plateau.
+  std::vector<std::int32_t> basin_of_pattern;
+  /// False beyond max_exact_spins, where minima are found by descents and some may be missed.
+  bool all_minima = true;
+  /// False beyond max_exact_basin_spins. Basins then come from random starts, and saddles are
+  /// upper bounds that join the deepest minima only.
+  bool exact_basins = true;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(minima, saddles, basin_of_pattern, all_minima, exact_basins);
+  }
+};
+
+Landscape explore_landscape(const Model& model, const Patterns& patterns, const RandomKey& key);
+
+}  // namespace crowdspin::maxent
