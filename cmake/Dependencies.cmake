@@ -1,10 +1,11 @@
 # Read by this build and by the installed package, whose static libraries need the same targets.
 find_package(MPI REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options iostreams locale)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 find_package(Eigen3 REQUIRED CONFIG)
 find_package(fmt 9 REQUIRED CONFIG)
-find_package(date REQUIRED CONFIG)
+find_package(Iconv REQUIRED)
+find_package(ZLIB REQUIRED)
 
 set(HDF5_PREFER_PARALLEL ON)
 set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace crowdspin::table {
+
+using Cells = std::span<const std::string_view>;
+
+/// What a cell holds, judged by its text alone. A `date` may include a time of day.
+enum class Kind : std::uint8_t { missing, number, date, clock, text };
+
+Kind kind_of(std::string_view cell);
+
+/// Empty, NA, N/A, #N/A, <NA>, NaN, NaT, null or None, in any letter case.
+bool is_missing(std::string_view cell);
+
+/// A finite number whose decimal mark is `mark` ('.' or ','). The other mark, spaces and
+/// apostrophes may group thousands. TRUE and FALSE are 1 and 0.
+std::optional<double> number_in(std::string_view cell, char mark = '.');
+
+/// The decimal mark that a number proves: 0 for 12, which has none, and for 1,234 and 1.234, which
+/// fit both.
+char proven_mark(std::string_view cell);
+
+/// The text without the spaces, tabs and no-break spaces around it.
+std::string_view trimmed(std::string_view text);
+
+/// A name in the form in which names are compared: in lower case, in any script, with underscores
+/// as spaces and single spaces between words.
+std::string folded(std::string_view name);
+
+}  // namespace crowdspin::table

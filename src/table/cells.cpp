@@ -1,0 +1,135 @@
+#include "crowdspin/table/cells.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/locale/utf.hpp>
+#include <clocale>
+#include <cwctype>
+#include <iterator>
+
+#include "crowdspin/core/text.hpp"
+#include "crowdspin/table/times.hpp"
+#include "table/ascii.hpp"
+
+namespace crowdspin::table {
+namespace {
+
+constexpr std::string_view no_break_space = "\u00A0";
+
+/// Removes a mark that groups thousands from the front of `text`.
+bool take_group_mark(std::string_view& text, char decimal) {
+  const std::array<std::string_view, 6> marks{
+      decimal == '.' ? "," : ".", " ", "'", no_break_space, "\u202F", "\u2019"};
+  return std::ranges::any_of(marks, [&](std::string_view mark) { return take(text, mark); });
+}
+
+/// Rewrites a number in its plain form. Groups have three digits, after a first of one to
+/// three.
+std::optional<double> localised_number(std::string_view text, char decimal) {
+  std::string plain;
+  if (take(text, "-") || take(text, "\u2212")) {
+    plain = "-";
+  } else {
+    take(text, "+");
+  }
+  const std::string_view first = take_digits(text);
+  plain += first;
+  if (!first.empty() && first.size() <= 3 && first.front() != '0') {
+    while (take_group_mark(text, decimal)) {
+      const std::string_view group = take_digits(text);
+      if (group.size() != 3) {
+        return std::nullopt;
+      }
+      plain += group;
+    }
+  }
+  if (take(text, {&decimal, 1})) {
+    plain += '.';
+  } else if (first.empty() || text.starts_with('.')) {
+    return std::nullopt;
+  }
+  return parse_number(plain += text);
+}
+
+}  // namespace
+
+bool is_missing(std::string_view cell) {
+  static constexpr std::array<std::string_view, 8> words{"na",  "n/a", "#n/a", "<na>",
+                                                         "nan", "nat", "null", "none"};
+  return cell.empty() || (cell.size() <= 4 && std::ranges::any_of(words, [&](auto word) {
+                            return same_letters(cell, word);
+                          }));
+}
+
+std::optional<double> number_in(std::string_view cell, char mark) {
+  if (mark == '.') {
+    if (const auto value = parse_number(cell)) {
+      return value;
+    }
+  }
+  if (same_letters(cell, "true")) {
+    return 1.0;
+  }
+  if (same_letters(cell, "false")) {
+    return 0.0;
+  }
+  return localised_number(cell, mark);
+}
+
+char proven_mark(std::string_view cell) {
+  if (cell.find_first_of(".,") == std::string_view::npos) {
+    return 0;
+  }
+  const bool point = number_in(cell, '.').has_value();
+  if (point == number_in(cell, ',').has_value()) {
+    return 0;
+  }
+  return point ? '.' : ',';
+}
+
+Kind kind_of(std::string_view cell) {
+  if (is_missing(cell)) {
+    return Kind::missing;
+  }
+  // Whole digits count even beyond the range of a double: they may be a row of spins.
+  if (std::ranges::all_of(cell, is_digit) || number_in(cell, '.') || number_in(cell, ',')) {
+    return Kind::number;
+  }
+  if (parse_date(cell, DateOrder::day_first) || parse_date(cell, DateOrder::month_first)) {
+    return Kind::date;
+  }
+  return parse_clock(cell) ? Kind::clock : Kind::text;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (take(text, " ") || take(text, "\t") || take(text, no_break_space)) {
+  }
+  while (text.ends_with(' ') || text.ends_with('\t') || text.ends_with(no_break_space)) {
+    text.remove_suffix(text.ends_with(no_break_space) ? no_break_space.size() : 1);
+  }
+  return text;
+}
+
+std::string folded(std::string_view name) {
+  using Utf8 = boost::locale::utf::utf_traits<char>;
+  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  std::string result;
+  bool after_space = false;
+  for (const char* position = name.begin(); position != name.end();) {
+    auto code = Utf8::decode(position, name.end());
+    if (code <= ' ' || code == '_' || code == 0xA0 ||
+        !boost::locale::utf::is_valid_codepoint(code)) {
+      after_space = !result.empty();
+      continue;
+    }
+    if (after_space) {
+      result += ' ';
+    }
+    after_space = false;
+    code = unicode != nullptr ? towlower_l(code, unicode) : std::towlower(code);
+    Utf8::encode(code, std::back_inserter(result));
+  }
+  return result;
+}
+
+}  // namespace crowdspin::table

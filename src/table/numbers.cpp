@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "table/ascii.hpp"
+#include "table/reader_state.hpp"
+
+namespace crowdspin::table {
+namespace {
+
+template <class CellAt>
+void weigh_row(MarkEvidence& evidence, const std::vector<Kind>& kinds, CellAt cell_at) {
+  for (std::size_t column = 0; column < kinds.size(); ++column) {
+    const std::string_view cell = cell_at(column);
+    if (kinds[column] == Kind::text || evidence.proven[column] != 0 || is_missing(cell)) {
+      continue;
+    }
+    evidence.proven[column] = proven_mark(cell);
+    if (cell.find_first_of(".,") == std::string_view::npos) {
+      evidence.has_whole[column] = true;
+    }
+  }
+}
+
+/// The mark that the column proves, or else the one on which all other columns agree.
+char agreed_mark(const MarkEvidence& evidence, std::size_t column) {
+  if (evidence.proven[column] != 0) {
+    return evidence.proven[column];
+  }
+  const bool point = std::ranges::find(evidence.proven, '.') != evidence.proven.end();
+  const bool comma = std::ranges::find(evidence.proven, ',') != evidence.proven.end();
+  if (point == comma) {
+    return 0;
+  }
+  return point ? '.' : ',';
+}
+
+}  // namespace
+
+double Reader::number(std::size_t column) {
+  std::string_view text = cells_[column];
+  const bool negative = take(text, "-");
+  if (text.empty() || text.size() > 18) {
+    return marked_number(column);
+  }
+  std::int64_t whole = 0;
+  for (const char byte : text) {
+    if (!is_digit(byte)) {
+      return marked_number(column);
+    }
+    whole = 10 * whole + (byte - '0');
+  }
+  return static_cast<double>(negative ? -whole : whole);
+}
+
+double Reader::marked_number(std::size_t column) {
+  const std::string_view text = cells_[column];
+  if (is_missing(text)) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  char& mark = state_->marks[column];
+  if (mark == 0 && text.find_first_of(".,") != std::string_view::npos &&
+      kind_of(text) == Kind::number) {
+    mark = proven_mark(text);
+    mark = mark != 0 ? mark : mark_for_ambiguous(column);
+  }
+  if (const auto value = number_in(text, mark != 0 ? mark : '.')) {
+    return *value;
+  }
+  if (mark != 0 && proven_mark(text) != 0) {
+    reject(column, fmt::format("is ambiguous, since this column is read with a decimal {}: "
+                               "write all numbers alike, or correct --decimal",
+                               mark == '.' ? "point" : "comma"));
+  }
+  reject(column,
+         "is not a finite number: correct it, leave the cell empty if the value is missing, or "
+         "remove the row if it holds units or totals");
+}
+
+/// Decides whether the mark in 1,234 or 1.234 is a decimal mark or groups thousands.
+char Reader::mark_for_ambiguous(std::size_t column) {
+  const std::string_view text = cells_[column];
+  const char written = text[text.find_first_of(".,")];
+  const char separator = layout().separator;
+  if (!state_->evidence) {
+    state_->evidence = {std::vector<char>(columns_), std::vector<bool>(columns_)};
+    for (const Row& row : layout().sample) {
+      weigh_row(*state_->evidence, layout().kinds,
+                [&](std::size_t index) { return std::string_view(row[index]); });
+    }
+  }
+  MarkEvidence& evidence = *state_->evidence;
+  const bool is_plain_csv = written == '.' && separator == ',';
+  if (agreed_mark(evidence, column) == 0 && !is_plain_csv && !evidence.from_whole_file) {
+    Reader all = reopen("its decimal mark is unclear at the top; or give --decimal");
+    while (all.next()) {
+      weigh_row(evidence, layout().kinds, [&](std::size_t index) { return all.cell(index); });
+    }
+    evidence.from_whole_file = true;
+  }
+  if (const char mark = agreed_mark(evidence, column); mark != 0) {
+    return mark;
+  }
+  // With no proof, the mark must be the one that goes with the separator, and the column must not
+  // look like counts around a thousand: 980 beside 1.020.
+  const bool is_usual = (written == ',') == (separator == ';');
+  if (is_plain_csv || (is_usual && !evidence.has_whole[column])) {
+    return written;
+  }
+  reject(column,
+         "is ambiguous, since its mark may be a decimal mark or group thousands: give --decimal "
+         "point or --decimal comma");
+}
+
+}  // namespace crowdspin::table

@@ -1,0 +1,192 @@
+#include "crowdspin/table/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+#include "table/reader_state.hpp"
+#include "table/sample.hpp"
+
+namespace crowdspin::table {
+namespace {
+
+bool has_few_lines(const std::string& text) {
+  constexpr std::ptrdiff_t enough = 8;
+  return std::ranges::count(text, '\n') < enough && std::ranges::count(text, '\r') < 2 * enough;
+}
+
+std::string_view separator_name(char separator) {
+  switch (separator) {
+    case ',':
+      return "commas";
+    case ';':
+      return "semicolons";
+    case '\t':
+      return "tabs";
+    case '|':
+      return "bars";
+    default:
+      return "spaces";
+  }
+}
+
+}  // namespace
+
+void Reader::State::read_more(std::string& text) {
+  const std::size_t wanted = std::min(2 * text.size(), max_row_bytes);
+  do {
+    complete = !stream.append_to(text);
+  } while (!complete && text.size() < wanted);
+}
+
+Reader::Reader(std::string path, Format format, Hints hints)
+    : state_(std::make_unique<State>(std::move(path), std::move(format), std::move(hints))) {
+  State& state = *state_;
+  std::string text;
+  state.read_more(text);
+  do {
+    state.read_more(text);
+  } while (!state.complete && text.size() < max_row_bytes && has_few_lines(text));
+
+  const Sample sample = find_dialect(state.path, text, state.complete, state.format, state.hints);
+  if (sample.width > max_columns) {
+    throw InputError("{} has more than {} columns, which is the limit: write it transposed",
+                     state.path, max_columns);
+  }
+  Top top = find_header(sample, state.format, state.hints);
+  state.layout = std::move(top.layout);
+  state.first_data_line = top.first_data_line;
+  state.usual_width = sample.width;
+  state.splitter = Splitter(std::move(text), sample.dialect);
+  columns_ = state.layout.names.size();
+  state.marks.assign(columns_, state.format.decimal);
+  if (columns_ == 0) {
+    next();  // names the cause, if it is a quote or a limit
+    throw InputError("{} holds no table: it is empty, or has only comments", state.path);
+  }
+}
+
+Reader::Reader(Reader&&) noexcept = default;
+Reader& Reader::operator=(Reader&&) noexcept = default;
+Reader::~Reader() = default;
+
+const std::string& Reader::path() const { return state_->path; }
+const Format& Reader::format() const { return state_->format; }
+const Layout& Reader::layout() const { return state_->layout; }
+std::size_t Reader::line() const { return state_->splitter.line(); }
+std::string Reader::where() const { return fmt::format("{}, line {}", path(), line()); }
+
+bool Reader::next() {
+  while (next_row()) {
+    std::size_t filled = 0;
+    std::size_t longest = 0;
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+      filled = cells_[column].empty() ? filled : column + 1;
+      longest = std::max(longest, cells_[column].size());
+    }
+    if (filled == 0 || line() < state_->first_data_line ||
+        (cells_[0].starts_with('#') && is_comment())) {
+      continue;
+    }
+    if (longest > max_cell_bytes) {
+      throw InputError("{}: a cell is longer than the limit of {} bytes: look for a stray quote",
+                       where(), max_cell_bytes);
+    }
+    if (filled > columns_ || cells_.size() < columns_) {
+      fit_row(filled);
+    }
+    return true;
+  }
+  return false;
+}
+
+bool Reader::next_row() {
+  State& state = *state_;
+  for (;;) {
+    const Splitter::Found found = state.splitter.next(cells_, state.complete);
+    if (found == Splitter::Found::row) {
+      return true;
+    }
+    if (found == Splitter::Found::bad_quote) {
+      throw InputError("{}: a cell opens a quote (\") and does not close it: close or remove it",
+                       where());
+    }
+    if (found == Splitter::Found::nothing) {
+      if (state.complete) {
+        return false;
+      }
+      std::string& text = state.splitter.unread();
+      if (text.size() >= max_row_bytes) {
+        throw InputError("{}: a row is longer than the limit of {} bytes: look for a stray quote",
+                         where(), max_row_bytes);
+      }
+      state.read_more(text);
+    }
+  }
+}
+
+/// A line that starts with # is data only where names such as hashtags can stand first.
+bool Reader::is_comment() const {
+  if (state_->splitter.was_quoted(cells_[0]) || is_missing(cells_[0])) {
+    return false;
+  }
+  // Spreadsheet errors such as #DIV/0! are bad cells, which must not pass as comments.
+  const bool is_error = cells_.size() == state_->usual_width && cells_[0].size() <= 7 &&
+                        (cells_[0].ends_with('!') || cells_[0].ends_with('?'));
+  return !is_error && (columns_ == 0 || layout().kinds[0] != Kind::text ||
+                       is_tagged_comment(cells_, state_->usual_width));
+}
+
+void Reader::fit_row(std::size_t filled) {
+  if (filled <= columns_ && state_->hints.short_rows) {
+    cells_.resize(columns_);
+    return;
+  }
+  const bool too_long = filled > columns_;
+  throw InputError(
+      "{}: ragged row: it has {} cells between {}, where {} {}: {}", where(),
+      too_long ? filled : cells_.size(), separator_name(layout().separator),
+      layout().has_header ? "the header has" : "other rows have", columns_,
+      too_long ? "put quotes around cells that contain the separator, or remove the extra cells"
+               : "complete the row, with NA for missing values, or start a remark with '# '");
+}
+
+bool Reader::lacks_name(std::size_t column) const {
+  static constexpr std::array<std::string_view, 8> words{"NA",  "N/A", "#N/A", "<NA>",
+                                                         "NaN", "nan", "null", "NULL"};
+  const std::string_view name = cells_[column];
+  return name.empty() || (name.size() <= 4 && std::ranges::find(words, name) != words.end() &&
+                          !state_->splitter.was_quoted(name));
+}
+
+void Reader::reject(std::size_t column, std::string_view problem) const {
+  throw InputError("{}, {}: {} {}", where(), describe(column), quote(cells_[column]), problem);
+}
+
+Reader Reader::reopen(std::string_view reason) const {
+  if (!std::filesystem::is_regular_file(path())) {
+    throw InputError("{} cannot be read twice, so save it as a file first: {}", path(), reason);
+  }
+  Reader reader(path(), format(), state_->hints);
+  if (state_->took_first_row) {
+    reader.take_first_row_as_header();
+  }
+  return reader;
+}
+
+void Reader::take_first_row_as_header() {
+  Layout& layout = state_->layout;
+  if (layout.sample.empty() || !next()) {
+    return;
+  }
+  layout.names = layout.sample.front();
+  layout.sample.erase(layout.sample.begin());
+  layout.has_header = true;
+  state_->took_first_row = true;
+}
+
+}  // namespace crowdspin::table
