@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "crowdspin/observation/group.hpp"
+#include "crowdspin/observation/recording.hpp"
+
+namespace crowdspin::observation {
+
+/// In seconds.
+struct TimeLimits {
+  double point_duration = 0.5;
+  double join_gap = 2;  ///< One member's violent point events closer than this are one state.
+  double burst_lag = paper_burst_lag;
+  double blocked_time = 5;  ///< A member blocked or down this long at a stretch is a defector.
+};
+
+struct Defector {
+  std::size_t person;
+  std::string reason;
+};
+
+/// What one side did. Curves count members, or pairs for synchrony.
+struct Side {
+  int size = 0;
+  Curve violence;
+  Curve provocation;  ///< What is turmoil for the other sides.
+  Curve synchrony;
+};
+
+/// A side of two or more as the focal group.
+struct FocalGroup {
+  Group group;
+  std::size_t side;
+  std::optional<Time> first_violence;
+  Time judged_at;  ///< When N_C is first reached, or the clip's end without violence.
+  std::vector<Defector> defectors;
+};
+
+struct ClipIndicators {
+  Time end = 0;  ///< Of the last event.
+  std::vector<Side> sides;
+  Curve deescalation;  ///< By anybody, bystanders included.
+  std::vector<FocalGroup> groups;
+};
+
+/// The indicators of the paper's sections 3, 4.1, 7 and 8.
+ClipIndicators measure_clip(const Clip& clip, const TimeLimits& limits);
+
+}  // namespace crowdspin::observation
