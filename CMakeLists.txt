@@ -40,7 +40,8 @@ crowdspin_module(cooperation PUBLIC crowdspin::network
                  PRIVATE Boost::headers Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(observation PUBLIC crowdspin::core)
 include(cmake/PaperGroups.cmake)
-crowdspin_module(signal PUBLIC crowdspin::core PRIVATE PkgConfig::fftw PkgConfig::highway)
+crowdspin_module(signal PUBLIC crowdspin::core
+                 PRIVATE Boost::headers PkgConfig::fftw PkgConfig::highway)
 crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
 # Chain

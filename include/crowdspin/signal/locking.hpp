@@ -69,9 +69,6 @@ struct LinkEpisode {
   auto operator<=>(const LinkEpisode&) const = default;
 };
 
-/// Whose activity masks a surrogate.
-enum class Mask { own, data };
-
 /// One thread's workspace: load a series, then ask about it one period at a time. Data and
 /// surrogates take the same path. Every `period` below is an index into the settings' periods.
 class Locking {
@@ -89,11 +86,9 @@ class Locking {
                                const LockingSettings& settings);
 
   void load_data();
-  void load_surrogate(SurrogateMaker& maker, const RandomKey& key, Mask mask = Mask::own);
-  /// The data with each channel moved as by `shift_channel`, activity and gaps included.
-  void load_shifted(std::span<const std::size_t> shifts, std::size_t cycle = 1);
+  void load_surrogate(SurrogateMaker& maker, const RandomKey& key);
   /// Any other stand-in for one channel of the data.
-  void load_channel(std::size_t channel, std::span<const double> values, Mask mask = Mask::own);
+  void load_channel(std::size_t channel, std::span<const double> values);
 
   /// Adds the locking of all usable pairs to `histogram`, which has `locking_bins` entries.
   void add_histogram(std::size_t period, std::span<std::int64_t> histogram);

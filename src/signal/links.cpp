@@ -1,0 +1,111 @@
+// The parts of Locking that resolve every sample.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+#include "signal/locking_state.hpp"
+
+namespace crowdspin::signal {
+namespace {
+
+Matrix<std::uint8_t> unpack_channels(const Matrix<RowBits>& bits, std::size_t samples) {
+  Matrix<std::uint8_t> result(bits.rows(), samples);
+  for (std::size_t channel = 0; channel < bits.rows(); ++channel) {
+    unpack_samples(bits.row(channel), result.row(channel));
+  }
+  return result;
+}
+
+/// Calls `visit` with each run of a pair's links, cut where a tile or a segment ends.
+template <class Visit>
+PairSweep::LinkVisitor visit_runs(std::size_t segment_length, Visit visit) {
+  return [=](std::size_t first, std::size_t second, std::size_t start,
+             std::span<const RowBits> links) {
+    std::array<std::uint32_t, segment_count> begins{};
+    RowBits before = 0;
+    for (std::size_t row = 0; row <= links.size(); ++row) {
+      const RowBits now = row < links.size() ? links[row] : 0;
+      if (now == before) continue;
+      for (unsigned changed = now ^ before; changed != 0; changed &= changed - 1) {
+        const int segment = std::countr_zero(changed);
+        const auto sample = static_cast<std::uint32_t>(segment * segment_length + start + row);
+        if ((before >> segment) & 1) {
+          visit(LinkEpisode{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second),
+                            begins[segment], sample});
+        }
+        begins[segment] = sample;
+      }
+      before = now;
+    }
+  };
+}
+
+}  // namespace
+
+Matrix<std::uint8_t> Locking::activity() const {
+  return unpack_channels(state_->activity.active(), state_->data.columns());
+}
+
+Spins Locking::spins(std::size_t period, double threshold) {
+  State& state = *state_;
+  const PeriodPlan& plan = state.prepare(period);
+  Matrix<RowBits> up(state.usable.rows(), state.usable.columns());
+  state.sweep.resolve(
+      plan, state.pyramid, state.usable, threshold,
+      [&](std::size_t first, std::size_t second, std::size_t row, std::span<const RowBits> links) {
+        for (const std::size_t channel : {first, second}) {
+          RowBits* bits = &up(channel, row);
+          std::transform(links.begin(), links.end(), bits, bits, std::bit_or());
+        }
+      });
+  const std::size_t samples = state.data.columns();
+  const auto margin = static_cast<std::size_t>(plan.half_window);
+  return {unpack_channels(up, samples), margin, samples - margin};
+}
+
+std::vector<LinkEpisode> Locking::link_episodes(std::size_t period, double threshold) {
+  State& state = *state_;
+  std::vector<LinkEpisode> runs;
+  state.sweep.resolve(
+      state.prepare(period), state.pyramid, state.usable, threshold,
+      visit_runs(state.pyramid.segment_length(), [&](LinkEpisode run) { runs.push_back(run); }));
+  std::ranges::sort(runs);
+  std::size_t joined = 0;
+  for (const LinkEpisode run : runs) {
+    LinkEpisode* last = joined > 0 ? &runs[joined - 1] : nullptr;
+    if (last && last->first == run.first && last->second == run.second && last->end == run.begin) {
+      last->end = run.end;
+    } else {
+      runs[joined++] = run;
+    }
+  }
+  runs.resize(joined);
+  return runs;
+}
+
+LinkTrace Locking::trace_links(std::size_t period, double threshold) {
+  const std::vector<LinkEpisode> episodes = link_episodes(period, threshold);
+  const std::size_t samples = state_->data.columns();
+  const Matrix<std::uint8_t> usable = unpack_channels(state_->usable, samples);
+  LinkTrace trace{std::vector<std::uint32_t>(samples), std::vector<std::uint32_t>(samples)};
+
+  // No episode touches an end of the record, since windows must fit.
+  for (const auto [first, second, begin, end] : episodes) {
+    ++trace.links[begin];
+    --trace.links[end];
+    for (const std::size_t t : {begin - 1, end}) {
+      trace.changes += usable(first, t) & usable(second, t);
+    }
+  }
+  std::partial_sum(trace.links.begin(), trace.links.end(), trace.links.begin());
+
+  for (std::size_t channel = 0; channel < usable.rows(); ++channel) {
+    std::ranges::transform(trace.usable, usable.row(channel), trace.usable.begin(), std::plus());
+  }
+  for (std::uint32_t& count : trace.usable) count = count * (count - 1) / 2;
+  return trace;
+}
+
+}  // namespace crowdspin::signal

@@ -1,0 +1,100 @@
+#include "signal/morlet.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "crowdspin/signal/wavelet.hpp"
+
+namespace crowdspin::signal {
+namespace {
+
+/// The Gaussian is cut at this many deviations, in time and in frequency, where it is 4e-5.
+constexpr double gaussian_reach = 4.5;
+/// An amplitude, in deviations of the channel, that single precision cannot tell from none.
+constexpr float silent_amplitude = 5e-7F;
+
+}  // namespace
+
+std::size_t Morlet::level_for(double period, double width) {
+  const double highest_frequency = (1 + gaussian_reach / (2 * std::numbers::pi * width)) / period;
+  return static_cast<std::size_t>(std::max(0.0, std::log2(0.5 / highest_frequency)));
+}
+
+Morlet::Morlet(double period, double width, std::size_t subdivisions)
+    : level_(level_for(period, width)), subdivisions_(subdivisions) {
+  const double rows_a_cycle = period / std::exp2(level_);
+  radius_ = static_cast<std::ptrdiff_t>(std::ceil(gaussian_reach * width * rows_a_cycle));
+  for (std::size_t part = 0; part < subdivisions; ++part) {
+    append_taps(rows_a_cycle, width * rows_a_cycle, static_cast<double>(part) / subdivisions);
+  }
+}
+
+void Morlet::append_taps(double period, double deviation, double fraction) {
+  std::vector<double> envelope;
+  std::vector<std::complex<double>> carrier;
+  double weight = 0;
+  std::complex<double> response_to_constant;
+  for (std::ptrdiff_t row = 1 - radius_; row <= radius_; ++row) {
+    const double lag = fraction - row;
+    envelope.push_back(std::exp(-lag * lag / (2 * deviation * deviation)));
+    carrier.push_back(std::polar(1.0, 2 * std::numbers::pi * lag / period));
+    weight += envelope.back();
+    response_to_constant += envelope.back() * carrier.back();
+  }
+  // Without the correction a slow swell would leak in, and lock every channel that shares it.
+  for (std::size_t k = 0; k < envelope.size(); ++k) {
+    taps_.emplace_back((carrier[k] - response_to_constant / weight) * envelope[k] / weight);
+  }
+}
+
+std::size_t Morlet::margin(double reach) const {
+  return radius_ + static_cast<std::size_t>(reach / std::exp2(level_)) + 2;
+}
+
+void Morlet::apply(const Pyramid& pyramid, Times times, float silence, ComplexRow* out) const {
+  const std::size_t tap_count = 2 * radius_;
+  const double parts_a_sample = subdivisions_ / std::exp2(level_);
+  const double rows_a_part = 1.0 / subdivisions_;
+  std::vector<FilterPoint> points(times.count);
+  for (std::size_t index = 0; index < times.count; ++index) {
+    const double parts = std::floor(times.at(index) * parts_a_sample + 0.5);
+    const double row = std::floor(parts * rows_a_part);
+    points[index] = {static_cast<std::ptrdiff_t>(row) + 1 - radius_,
+                     &taps_[static_cast<std::size_t>(parts - row * subdivisions_) * tap_count]};
+  }
+  apply_filter({pyramid.rows(level_), pyramid.channel_stride(level_), pyramid.channels(), tap_count,
+                points, silence},
+               out);
+}
+
+void Morlet::coefficients(const Pyramid& pyramid, Times times, ComplexRow* out) const {
+  apply(pyramid, times, 0, out);
+}
+
+void Morlet::phasors(const Pyramid& pyramid, Times times, ComplexRow* out) const {
+  apply(pyramid, times, silent_amplitude, out);
+}
+
+std::vector<std::complex<double>> morlet_transform(std::span<const double> values, double period,
+                                                   double width) {
+  const Morlet morlet(period, width, std::size_t{1} << Morlet::level_for(period, width));
+  std::vector<std::size_t> margins(morlet.level() + 1);
+  margins.back() = morlet.margin(0);
+  Pyramid pyramid(1, values.size(), margins);
+  const Scale scale = scale_of(values);
+  pyramid.load(0, values, scale, find_gaps(values));
+
+  const std::size_t length = pyramid.segment_length();
+  std::vector<ComplexRow> rows(length);
+  morlet.coefficients(pyramid, {0, 1, length}, rows.data());
+  std::vector<std::complex<double>> result(values.size());
+  for (std::size_t t = 0; t < result.size(); ++t) {
+    const ComplexRow& row = rows[t % length];
+    result[t] = scale.deviation *
+                std::complex<double>(row.real.lanes[t / length], row.imaginary.lanes[t / length]);
+  }
+  return result;
+}
+
+}  // namespace crowdspin::signal

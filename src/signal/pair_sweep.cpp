@@ -1,0 +1,137 @@
+#include "signal/pair_sweep.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace crowdspin::signal {
+namespace {
+
+constexpr std::size_t wavelet_subdivisions = 8;
+constexpr std::size_t fewest_blocks = 8;
+/// Below this many cycles in the record, windows are counted at every point.
+constexpr double few_cycles = 128;
+constexpr std::size_t channels_in_cache = 16;
+
+/// The points by which a tile advances. Each tile repeats one window's points.
+std::size_t tile_points(std::size_t window_points) { return 10 * window_points; }
+
+std::size_t tile_capacity(std::size_t window_points) {
+  return tile_points(window_points) + window_points + 2;
+}
+
+/// The length of the fewest equal parts of `total` that are at most `most` long.
+std::size_t equal_part(std::size_t total, std::size_t most) {
+  const std::size_t parts = (total + most - 1) / most;
+  return (total + parts - 1) / parts;
+}
+
+}  // namespace
+
+PeriodPlan::PeriodPlan(double cycle_length, std::size_t samples, const LockingSettings& settings)
+    : period(cycle_length), wavelet(period, settings.wavelet_width, wavelet_subdivisions) {
+  const double window = settings.window_cycles * period;
+  half_window = static_cast<std::ptrdiff_t>(std::max(std::ceil(window / 2 - 0.5), 1.0));
+  // A narrower wavelet has a wider band, whose phase moves faster.
+  const double blocks = std::ceil(settings.window_cycles / std::min(settings.wavelet_width, 1.0));
+  points = long_hop * std::max(static_cast<std::size_t>(blocks), fewest_blocks);
+  step = window / points;
+  hop = samples < few_cycles * period ? 1 : long_hop;
+  if (step < 1) {
+    points = std::max(std::lround(window), 1L);
+    step = 1;
+    hop = 1;
+  }
+}
+
+PairSweep::PairSweep(std::size_t channels, std::size_t most_points)
+    : phasors_(channels * tile_capacity(most_points)),
+      sums_(tile_capacity(most_points)),
+      squares_(tile_capacity(most_points)) {}
+
+double PairSweep::bytes_needed(std::size_t channels, std::size_t most_points) {
+  return (channels + 2.0) * tile_capacity(most_points) * sizeof(ComplexRow);
+}
+
+template <class Visit>
+void PairSweep::sweep_tile(const PeriodPlan& plan, const Pyramid& pyramid, double centre,
+                           std::size_t hop, std::size_t count, Visit visit) {
+  // At the full rate the points lie on samples, where alone a fast wavelet is defined.
+  const double start = plan.step == 1 ? std::floor(centre - plan.lead()) : centre - plan.lead();
+  const std::size_t points = (count - 1) * hop + plan.points;
+  plan.wavelet.phasors(pyramid, {start, plan.step, points}, phasors_.data());
+  for (std::size_t block = 0; block < pyramid.channels(); block += channels_in_cache) {
+    for (std::size_t second = block + 1; second < pyramid.channels(); ++second) {
+      for (std::size_t first = block; first < std::min(second, block + channels_in_cache);
+           ++first) {
+        visit(first, second,
+              PairWindows{&phasors_[first * points], &phasors_[second * points], plan.points, hop,
+                          count, sums_.data()});
+      }
+    }
+  }
+}
+
+LinkCount PairSweep::count(const PeriodPlan& plan, const Pyramid& pyramid,
+                           const Matrix<RowBits>& usable, double least,
+                           std::span<std::int64_t> histogram) {
+  // One window is centred on the first usable sample, so that even the longest period has one.
+  const std::size_t length = pyramid.segment_length();
+  const double spacing = plan.step * plan.hop;
+  const double offset = std::fmod(plan.half_window % length, spacing);
+  const Times centres{offset, spacing,
+                      static_cast<std::size_t>(std::ceil((length - 0.5 - offset) / spacing))};
+  const std::size_t tile = equal_part(centres.count, tile_points(plan.points) / plan.hop);
+  Matrix<RowBits> counted(usable.rows(), tile);
+  const auto least_square = static_cast<float>(least * least);
+  float* const squares = squares_.data()->lanes;
+
+  LinkCount total;
+  for (std::size_t done = 0; done < centres.count; done += tile) {
+    const std::size_t count = std::min(tile, centres.count - done);
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t row = std::min<std::size_t>(std::lround(centres.at(done + k)), length - 1);
+      for (std::size_t c = 0; c < usable.rows(); ++c) counted(c, k) = usable(c, row);
+    }
+    sweep_tile(plan, pyramid, centres.at(done), plan.hop, count,
+               [&](std::size_t first, std::size_t second, const PairWindows& windows) {
+                 const Selection found = select_windows(windows, &counted(first, 0),
+                                                        &counted(second, 0), least_square, squares);
+                 total.usable += found.usable;
+                 total.links += found.selected;
+                 if (!histogram.empty()) add_to_bins({squares, found.selected}, histogram);
+               });
+  }
+  return total;
+}
+
+void PairSweep::resolve(const PeriodPlan& plan, const Pyramid& pyramid,
+                        const Matrix<RowBits>& usable, double threshold, const LinkVisitor& visit) {
+  const std::size_t length = pyramid.segment_length();
+  const std::size_t tile =
+      equal_part(length, static_cast<std::size_t>(tile_points(plan.points) * plan.step));
+  std::vector<Between> places(tile);
+  for (std::size_t row = 0; row < tile; ++row) {
+    const double place = row / plan.step;
+    places[row] = {static_cast<std::uint32_t>(place),
+                   static_cast<float>(place - std::floor(place))};
+  }
+  std::vector<RowBits> links(tile);
+  const auto least_square = static_cast<float>(threshold * threshold);
+
+  for (std::size_t done = 0; done < length; done += tile) {
+    const std::size_t rows = std::min(tile, length - done);
+    sweep_tile(
+        plan, pyramid, done, 1, places[rows - 1].window + 2,
+        [&](std::size_t first, std::size_t second, const PairWindows& windows) {
+          mark_locked(windows, {places.data(), rows}, least_square, squares_.data(), links.data());
+          const RowBits* first_usable = &usable(first, done);
+          const RowBits* second_usable = &usable(second, done);
+          for (std::size_t row = 0; row < rows; ++row) {
+            links[row] &= first_usable[row] & second_usable[row];
+          }
+          visit(first, second, done, {links.data(), rows});
+        });
+  }
+}
+
+}  // namespace crowdspin::signal
