@@ -1,0 +1,55 @@
+#include "crowdspin/analysis/significance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace crowdspin::analysis {
+namespace {
+
+/// Puts the p-values of `members`, corrected among themselves, in their places.
+void correct_among(std::span<const std::size_t> members, std::span<const double> observed,
+                   const Matrix<double>& surrogates, std::span<double> p_value) {
+  std::vector<double> chosen(members.size());
+  Matrix<double> null(surrogates.rows(), members.size());
+  for (std::size_t m = 0; m < members.size(); ++m) {
+    chosen[m] = observed[members[m]];
+    for (std::size_t s = 0; s < null.rows(); ++s) null(s, m) = surrogates(s, members[m]);
+  }
+  const FamilyTest test = test_family(chosen, null);
+  for (std::size_t m = 0; m < members.size(); ++m) p_value[members[m]] = test.p_value[m];
+}
+
+}  // namespace
+
+FamilyTest test_link_rates(std::span<const double> rates, const Matrix<double>& surrogates,
+                           std::span<const std::size_t> given_bands) {
+  FamilyTest test = test_family(rates, surrogates);
+  if (!given_bands.empty()) {
+    std::ranges::fill(test.p_value, NAN);
+    correct_among(given_bands, rates, surrogates, test.p_value);
+  }
+  return test;
+}
+
+ClaimTest test_claims(std::span<const double> observed, std::span<const Matrix<double>> nulls,
+                      std::span<const double> band_p_value, double level) {
+  std::vector<std::size_t> eligible;
+  for (std::size_t claim = 0; claim < observed.size(); ++claim) {
+    if (band_p_value[claim] <= level && !std::isnan(observed[claim])) eligible.push_back(claim);
+  }
+  ClaimTest result{.p_value = {band_p_value.begin(), band_p_value.end()},
+                   .own_p_value = std::vector<double>(observed.size()),
+                   .effect = std::vector<double>(observed.size(), NAN)};
+  for (const Matrix<double>& null : nulls) {
+    FamilyTest test = test_family(observed, null);
+    correct_among(eligible, observed, null, test.p_value);
+    for (std::size_t claim = 0; claim < observed.size(); ++claim) {
+      result.own_p_value[claim] = std::max(result.own_p_value[claim], test.p_value[claim]);
+      result.p_value[claim] = std::max(result.p_value[claim], test.p_value[claim]);
+      result.effect[claim] = std::fmin(result.effect[claim], test.effect[claim]);
+    }
+  }
+  return result;
+}
+
+}  // namespace crowdspin::analysis
