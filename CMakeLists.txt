@@ -17,6 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # GCC 12 misreads std::string
 if(CROWDSPIN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1
                       -D_GLIBCXX_ASSERTIONS)
@@ -55,9 +56,7 @@ crowdspin_module(inputs
 crowdspin_module(options PUBLIC crowdspin::core PRIVATE Boost::program_options)
 crowdspin_module(runner PUBLIC crowdspin::store PRIVATE OpenMP::OpenMP_CXX)
 # Program
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/commands)
-  add_subdirectory(src/commands)
-endif()
+add_subdirectory(src/commands)
 include(cmake/Postprocess.cmake)
 
 if(CROWDSPIN_BENCHMARKS)

@@ -1,0 +1,61 @@
+#include "crowdspin/runner/checkpoint.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "crowdspin/core/checksum.hpp"
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+
+namespace crowdspin::runner {
+namespace {
+
+std::vector<std::string> differences(Fingerprint before, Fingerprint now) {
+  for (const auto& entry : before) now.try_emplace(entry.first);
+  const auto shown = [](const std::string& value) {
+    return value.empty() ? "unset" : quote(value);
+  };
+  std::vector<std::string> changes;
+  for (const auto& [name, value] : now) {
+    if (before[name] == value) continue;
+    changes.push_back(fmt::format("{} was {} and is {}", name, shown(before[name]), shown(value)));
+  }
+  return changes;
+}
+
+}  // namespace
+
+bool Checkpoint::has_slabs() const {
+  return std::ranges::any_of(stages, [](const auto& stage) { return stage.second.has_slabs; });
+}
+
+void Checkpoint::forget_slabs() {
+  std::erase_if(stages, [](const auto& stage) { return stage.second.has_slabs; });
+}
+
+Bytes Checkpoint::encode() const {
+  Bytes bytes = pack(fingerprint, processors, stages);
+  bytes += pack(checksum(bytes));
+  return bytes;
+}
+
+Checkpoint Checkpoint::decode(std::string_view bytes, const Fingerprint& expected,
+                              std::string_view source, std::string_view remedy) {
+  const std::size_t end = bytes.size() - std::min(bytes.size(), sizeof(std::uint64_t));
+  if (bytes.substr(end) != pack(checksum(bytes.substr(0, end)))) {
+    throw InputError("{} is damaged. {}", source, remedy);
+  }
+  // The fingerprint comes first and names the build, so the rest is read only if its layout is
+  // ours.
+  std::vector<std::string> changes = differences(unpack<Fingerprint>(bytes), expected);
+  if (!changes.empty()) {
+    changes.resize(std::min<std::size_t>(changes.size(), 5));
+    throw InputError("{} belongs to another run: {}. {}", source, fmt::join(changes, "; "), remedy);
+  }
+  Checkpoint checkpoint;
+  unpack_into(bytes, checkpoint.fingerprint, checkpoint.processors, checkpoint.stages);
+  return checkpoint;
+}
+
+}  // namespace crowdspin::runner

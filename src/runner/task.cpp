@@ -1,0 +1,29 @@
+#include "crowdspin/runner/task.hpp"
+
+#include "crowdspin/runner/clock.hpp"
+
+namespace crowdspin::runner {
+
+bool RoundEnd::reached() const {
+  return failed || stop_signalled() || elapsed_seconds() >= deadline;
+}
+
+std::span<std::int64_t> Task::sum() {
+  worker_->sum.resize(stage_->sum_size);
+  return worker_->sum;
+}
+
+std::span<char> Task::slab_bytes(std::size_t which, store::Element element) {
+  const store::SlabDataset& dataset = stage_->slabs.at(which);
+  if (dataset.element != element) throw std::logic_error(dataset.path + " has another type");
+  slabs_.resize(stage_->slabs.size());
+  slabs_[which].resize(dataset.bytes_of_each(stage_->tasks));
+  return slabs_[which];
+}
+
+void Task::pause_point(double share_done) {
+  share_done_ = share_done;
+  if (state_ && round_end_->reached()) throw Paused{};
+}
+
+}  // namespace crowdspin::runner

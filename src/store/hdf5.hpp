@@ -1,0 +1,44 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <string>
+#include <utility>
+
+#include "crowdspin/store/results.hpp"
+
+namespace crowdspin::store {
+
+/// Throws with the cause of HDF5's last failure if `status` is negative.
+hid_t checked(hid_t status);
+
+/// Owns an HDF5 identifier of any kind.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_(checked(id)) {}
+  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  ~Handle() {
+    if (id_ >= 0) H5Idec_ref(id_);
+  }
+
+  operator hid_t() const { return id_; }
+
+  /// Closes a file, and reports what the destructor cannot: that its last writes failed.
+  void close_file() { checked(H5Fclose(std::exchange(id_, H5I_INVALID_HID))); }
+
+ private:
+  hid_t id_;
+};
+
+/// The access settings for every file. Call it before anything else of HDF5's.
+Handle file_access();
+Handle open_or_create(const std::string& file);
+
+Handle type_of(Element element);
+Handle space_of(const Shape& shape);
+bool exists(hid_t file, const std::string& path);
+/// With any missing parent groups.
+Handle create_dataset(hid_t file, const std::string& path, Element element, const Shape& shape);
+void write_attribute(hid_t object, const std::string& name, const Array& value);
+
+}  // namespace crowdspin::store
