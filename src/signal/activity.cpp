@@ -43,7 +43,8 @@ void Activity::find_usable(double period, std::ptrdiff_t half_window, Matrix<Row
   clear_samples(inside, samples_ - half_window, inside.size() * segment_count);
   for (std::size_t channel = 0; channel < active_.rows(); ++channel) {
     const std::span<RowBits> usable = out.row(channel);
-    std::ranges::transform(active_.row(channel), inside, usable.begin(), std::bit_and());
+    std::transform(inside.begin(), inside.end(), &active_(channel, 0), usable.begin(),
+                   std::bit_and());
     // The edges of a long gap ring in every channel that shares it, which would look like locking.
     for (const Gap gap : gaps_[channel]) {
       if (gap.end - gap.begin < period) break;

@@ -98,7 +98,10 @@ HWY_INLINE void store_output(Floats real, Floats imaginary, float silence, std::
   if (silence > 0) {
     const Floats power = hn::MulAdd(
         real, real, hn::MulAdd(imaginary, imaginary, hn::Set(floats, silence * silence)));
-    scale = hn::Div(scale, hn::Sqrt(power));
+    // One Newton step brings the estimate of 1 / sqrt(power) to single precision.
+    const Floats rough = hn::ApproximateReciprocalSqrt(power);
+    const Floats half = hn::Mul(rough, hn::Set(floats, 0.5F));
+    scale = hn::Mul(rough, hn::NegMulAdd(hn::Mul(power, rough), half, hn::Set(floats, 1.5F)));
   }
   hn::Store(hn::Mul(real, scale), floats, out.real.lanes + lane);
   hn::Store(hn::Mul(imaginary, scale), floats, out.imaginary.lanes + lane);
@@ -106,7 +109,7 @@ HWY_INLINE void store_output(Floats real, Floats imaginary, float silence, std::
 
 /// Channels go through the taps together, which shares their loads and hides each sum's latency.
 template <std::size_t Channels>
-void filter_channels(const FilterJob& job, std::size_t first, ComplexRow* HWY_RESTRICT out) {
+void filter_channels(const FilterJob job, std::size_t first, ComplexRow* HWY_RESTRICT out) {
   const std::size_t points = job.points.size();
   for (std::size_t point = 0; point < points; ++point) {
     const auto [first_row, taps] = job.points[point];
@@ -119,7 +122,7 @@ void filter_channels(const FilterJob& job, std::size_t first, ComplexRow* HWY_RE
         const Floats cosine = hn::Set(floats, taps[k].real());
         const Floats sine = hn::Set(floats, taps[k].imag());
         for (std::size_t c = 0; c < Channels; ++c) {
-          const Floats value = hn::Load(floats, rows[c * job.channel_stride + k].lanes + lane);
+          const Floats value = load_once(rows[c * job.channel_stride + k], lane);
           real[c] = hn::MulAdd(value, cosine, real[c]);
           imaginary[c] = hn::MulAdd(value, sine, imaginary[c]);
         }

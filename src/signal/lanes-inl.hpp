@@ -21,6 +21,26 @@ using Floats = hn::Vec<FloatTag>;
 inline constexpr FloatTag floats;
 inline constexpr hn::RebindToSigned<FloatTag> integers;
 
+struct Complexes {
+  Floats real;
+  Floats imaginary;
+};
+
+/// sum + a conj(b)
+HWY_INLINE Complexes add_conjugate_product(Complexes a, Complexes b, Complexes sum) {
+  return {hn::MulAdd(a.imaginary, b.imaginary, hn::MulAdd(a.real, b.real, sum.real)),
+          hn::MulAdd(a.imaginary, b.real, hn::NegMulAdd(a.real, b.imaginary, sum.imaginary))};
+}
+
+/// For a value that is used twice. GCC would load it twice, and loads are what limits the kernels.
+HWY_INLINE Floats load_once(const Row& row, std::size_t lane) {
+  Floats value = hn::Load(floats, row.lanes + lane);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  asm("" : "+v"(value.raw));
+#endif
+  return value;
+}
+
 /// The part of `bits` for the vector that starts at `lane`.
 HWY_INLINE hn::Mask<FloatTag> mask_of(unsigned bits, std::size_t lane) {
   const unsigned part = bits >> lane;

@@ -102,7 +102,7 @@ LinkTrace Locking::trace_links(std::size_t period, double threshold) {
   std::partial_sum(trace.links.begin(), trace.links.end(), trace.links.begin());
 
   for (std::size_t channel = 0; channel < usable.rows(); ++channel) {
-    std::ranges::transform(trace.usable, usable.row(channel), trace.usable.begin(), std::plus());
+    for (std::size_t t = 0; t < samples; ++t) trace.usable[t] += usable(channel, t);
   }
   for (std::uint32_t& count : trace.usable) count = count * (count - 1) / 2;
   return trace;

@@ -10,14 +10,22 @@ namespace crowdspin::signal {
 /// The phasors that one block of a sparse sweep sums. Other sweeps take them one by one.
 inline constexpr std::size_t long_hop = 4;
 
-/// Sliding windows over two channels' phasors: window k spans `points` of them from k * hop.
+/// The most channels that go through their windows with another together.
+inline constexpr std::size_t most_partners = 4;
+
+/// Sliding windows over the phasors of a channel and of its partners, which are consecutive
+/// channels. Window k spans `points` phasors from k * hop.
 struct PairWindows {
-  const ComplexRow* first;
-  const ComplexRow* second;
+  const ComplexRow* phasors;  ///< [channel, point]
+  std::size_t channel;
+  std::size_t first_partner;
+  std::size_t partners;
   std::size_t points;  ///< A multiple of `hop`.
   std::size_t hop;     ///< 1 or `long_hop`.
   std::size_t count;
-  ComplexRow* scratch;  ///< For `count + points` rows.
+  ComplexRow* scratch;  ///< For `points` rows a partner.
+
+  [[nodiscard]] std::size_t channel_stride() const { return (count - 1) * hop + points; }
 };
 
 struct Selection {
@@ -26,9 +34,9 @@ struct Selection {
 };
 
 /// Writes to `out` the squared locking of the usable windows in which it is `least` or more.
-/// `out` has room for `count + 1` rows.
-Selection select_windows(const PairWindows& windows, const RowBits* first_usable,
-                         const RowBits* second_usable, float least, float* out);
+/// `usable` is [channel, window], and `out` has room for `count + 1` rows a partner.
+Selection select_windows(const PairWindows& windows, const RowBits* usable, float least,
+                         float* out);
 
 /// Counts each squared locking in its bin. Overwrites `squares` and up to a row after them.
 void add_to_bins(std::span<float> squares, std::span<std::int64_t> histogram);
@@ -39,9 +47,10 @@ struct Between {
   float fraction;
 };
 
-/// Marks the samples at which the interpolated squared locking is `least` or more.
-/// `squares` has room for `count` rows.
-void mark_locked(const PairWindows& windows, std::span<const Between> samples, float least,
-                 Row* squares, RowBits* out);
+/// Writes the squared locking as [partner, window]. The hop is 1.
+void square_windows(const PairWindows& windows, Row* out);
+
+/// Marks the samples at which the interpolated `squares` are `least` or more.
+void mark_locked(const Row* squares, std::span<const Between> samples, float least, RowBits* out);
 
 }  // namespace crowdspin::signal

@@ -13,76 +13,90 @@
 HWY_BEFORE_NAMESPACE();
 namespace crowdspin::signal::HWY_NAMESPACE {
 
-/// Adds a[k] conj(b[k]) for k below `Hop` to a running sum, and stores that sum.
-template <std::size_t Hop>
-HWY_INLINE void add_block(const ComplexRow* a, const ComplexRow* b, std::size_t lane, Floats& real,
-                          Floats& imaginary, ComplexRow& stored) {
-  Floats block_real = hn::Zero(floats);
-  Floats block_imaginary = hn::Zero(floats);
+/// Adds a[k] conj(b[k]) for k below `Hop` to the running sum of each partner b.
+template <std::size_t Hop, std::size_t Partners>
+HWY_INLINE void add_block(const ComplexRow* a, const ComplexRow* b, std::size_t stride,
+                          std::size_t lane, Complexes (&sums)[Partners]) {
   for (std::size_t k = 0; k < Hop; ++k) {
-    const Floats a_real = hn::Load(floats, a[k].real.lanes + lane);
-    const Floats a_imaginary = hn::Load(floats, a[k].imaginary.lanes + lane);
-    const Floats b_real = hn::Load(floats, b[k].real.lanes + lane);
-    const Floats b_imaginary = hn::Load(floats, b[k].imaginary.lanes + lane);
-    block_real = hn::MulAdd(a_real, b_real, hn::MulAdd(a_imaginary, b_imaginary, block_real));
-    block_imaginary =
-        hn::MulAdd(a_imaginary, b_real, hn::NegMulAdd(a_real, b_imaginary, block_imaginary));
+    const Complexes x{load_once(a[k].real, lane), load_once(a[k].imaginary, lane)};
+    for (std::size_t p = 0; p < Partners; ++p) {
+      const ComplexRow& row = b[p * stride + k];
+      sums[p] = add_conjugate_product(
+          x, {load_once(row.real, lane), load_once(row.imaginary, lane)}, sums[p]);
+    }
   }
-  real = hn::Add(real, block_real);
-  imaginary = hn::Add(imaginary, block_imaginary);
-  hn::Store(real, floats, stored.real.lanes + lane);
-  hn::Store(imaginary, floats, stored.imaginary.lanes + lane);
 }
 
-/// Hands `take` the squared locking of each window, as the difference of two running sums.
-template <std::size_t Hop, class Taker>
+/// Hands `take` the squared locking of each window. A window's sum is the running sum less an
+/// earlier one, which waits in a ring.
+template <std::size_t Hop, std::size_t Partners, class Taker>
 HWY_INLINE void slide(const PairWindows windows, Taker& take) {
   const std::size_t blocks = windows.points / Hop;
+  const std::size_t stride = windows.channel_stride();
   const Floats scale = hn::Set(floats, 1.0F / static_cast<float>(windows.points * windows.points));
-  ComplexRow* sums = windows.scratch;
-  sums[0] = {};
   for (std::size_t lane = 0; lane < segment_count; lane += hn::Lanes(floats)) {
-    Floats real = hn::Zero(floats);
-    Floats imaginary = hn::Zero(floats);
-    const ComplexRow* a = windows.first;
-    const ComplexRow* b = windows.second;
-    for (std::size_t k = 1; k < blocks; ++k, a += Hop, b += Hop) {
-      add_block<Hop>(a, b, lane, real, imaginary, sums[k]);
+    const ComplexRow* a = windows.phasors + windows.channel * stride;
+    const ComplexRow* b = windows.phasors + windows.first_partner * stride;
+    Complexes sums[Partners];
+    for (Complexes& sum : sums) sum = {hn::Zero(floats), hn::Zero(floats)};
+    std::size_t slot = 0;
+    for (std::size_t block = 1; block < windows.count + blocks; ++block, a += Hop, b += Hop) {
+      for (std::size_t p = 0; p < Partners; ++p) {
+        ComplexRow& kept = windows.scratch[slot * Partners + p];
+        hn::Store(sums[p].real, floats, kept.real.lanes + lane);
+        hn::Store(sums[p].imaginary, floats, kept.imaginary.lanes + lane);
+      }
+      slot = slot + 1 == blocks ? 0 : slot + 1;
+      add_block<Hop>(a, b, stride, lane, sums);
+      if (block < blocks) continue;
+      for (std::size_t p = 0; p < Partners; ++p) {
+        const ComplexRow& kept = windows.scratch[slot * Partners + p];
+        const Floats x = hn::Sub(sums[p].real, hn::Load(floats, kept.real.lanes + lane));
+        const Floats y = hn::Sub(sums[p].imaginary, hn::Load(floats, kept.imaginary.lanes + lane));
+        take(p, block - blocks, lane, hn::Mul(hn::MulAdd(x, x, hn::Mul(y, y)), scale));
+      }
     }
-    for (std::size_t k = 0; k < windows.count; ++k, a += Hop, b += Hop) {
-      add_block<Hop>(a, b, lane, real, imaginary, sums[k + blocks]);
-      const Floats x = hn::Sub(real, hn::Load(floats, sums[k].real.lanes + lane));
-      const Floats y = hn::Sub(imaginary, hn::Load(floats, sums[k].imaginary.lanes + lane));
-      take(k, lane, hn::Mul(hn::MulAdd(x, x, hn::Mul(y, y)), scale));
-    }
+  }
+}
+
+template <std::size_t Hop, std::size_t Partners = most_partners, class Taker>
+HWY_INLINE void slide_partners(const PairWindows& windows, Taker& take) {
+  if (windows.partners == Partners) {
+    slide<Hop, Partners>(windows, take);
+  } else if constexpr (Partners > 1) {
+    slide_partners<Hop, Partners - 1>(windows, take);
   }
 }
 
 struct Selector {
-  const RowBits* first_usable;
-  const RowBits* second_usable;
+  const RowBits* channel_usable;
+  const RowBits* partner_usable;
+  std::size_t windows;
   float least;
   float* out;
-  Selection selection;
+  std::size_t usable = 0;
 
-  HWY_INLINE void operator()(std::size_t window, std::size_t lane, Floats square) {
-    const auto usable = mask_of(first_usable[window] & second_usable[window], lane);
-    const auto chosen = hn::And(usable, hn::Ge(square, hn::Set(floats, least)));
-    hn::StoreU(hn::Compress(square, chosen), floats, out + selection.selected);
-    selection.selected += hn::CountTrue(floats, chosen);
-    selection.usable += hn::CountTrue(floats, usable);
+  HWY_INLINE void operator()(std::size_t partner, std::size_t window, std::size_t lane,
+                             Floats square) {
+    const auto both =
+        mask_of(channel_usable[window] & partner_usable[partner * windows + window], lane);
+    const auto chosen = hn::And(both, hn::Ge(square, hn::Set(floats, least)));
+    hn::StoreU(hn::Compress(square, chosen), floats, out);
+    out += hn::CountTrue(floats, chosen);
+    usable += hn::CountTrue(floats, both);
   }
 };
 
-Selection select_windows(const PairWindows& windows, const RowBits* first_usable,
-                         const RowBits* second_usable, float least, float* out) {
-  Selector selector{first_usable, second_usable, least, out, {}};
+Selection select_windows(const PairWindows& windows, const RowBits* usable, float least,
+                         float* out) {
+  Selector selector{usable + windows.channel * windows.count,
+                    usable + windows.first_partner * windows.count, windows.count, least, out};
   if (windows.hop == 1) {
-    slide<1>(windows, selector);
+    slide_partners<1>(windows, selector);
   } else {
-    slide<long_hop>(windows, selector);
+    slide_partners<long_hop>(windows, selector);
   }
-  return selector.selection;
+  return {selector.usable, static_cast<std::size_t>(selector.out - out)};
 }
 
 void add_to_bins(std::span<float> squares, std::span<std::int64_t> histogram) {
@@ -96,16 +110,20 @@ void add_to_bins(std::span<float> squares, std::span<std::int64_t> histogram) {
 
 struct Keeper {
   Row* squares;
+  std::size_t windows;
 
-  HWY_INLINE void operator()(std::size_t window, std::size_t lane, Floats square) const {
-    hn::Store(square, floats, squares[window].lanes + lane);
+  HWY_INLINE void operator()(std::size_t partner, std::size_t window, std::size_t lane,
+                             Floats square) const {
+    hn::Store(square, floats, squares[partner * windows + window].lanes + lane);
   }
 };
 
-void mark_locked(const PairWindows& windows, std::span<const Between> samples, float least,
-                 Row* squares, RowBits* out) {
-  Keeper keeper{squares};
-  slide<1>(windows, keeper);
+void square_windows(const PairWindows& windows, Row* out) {
+  Keeper keeper{out, windows.count};
+  slide_partners<1>(windows, keeper);
+}
+
+void mark_locked(const Row* squares, std::span<const Between> samples, float least, RowBits* out) {
   for (const auto [window, fraction] : samples) {
     RowBits bits = 0;
     for (std::size_t lane = 0; lane < segment_count; lane += hn::Lanes(floats)) {
@@ -125,9 +143,9 @@ HWY_AFTER_NAMESPACE();
 namespace crowdspin::signal {
 
 HWY_EXPORT(select_windows);
-Selection select_windows(const PairWindows& windows, const RowBits* first_usable,
-                         const RowBits* second_usable, float least, float* out) {
-  return HWY_DYNAMIC_DISPATCH(select_windows)(windows, first_usable, second_usable, least, out);
+Selection select_windows(const PairWindows& windows, const RowBits* usable, float least,
+                         float* out) {
+  return HWY_DYNAMIC_DISPATCH(select_windows)(windows, usable, least, out);
 }
 
 HWY_EXPORT(add_to_bins);
@@ -135,10 +153,14 @@ void add_to_bins(std::span<float> squares, std::span<std::int64_t> histogram) {
   HWY_DYNAMIC_DISPATCH(add_to_bins)(squares, histogram);
 }
 
+HWY_EXPORT(square_windows);
+void square_windows(const PairWindows& windows, Row* out) {
+  HWY_DYNAMIC_DISPATCH(square_windows)(windows, out);
+}
+
 HWY_EXPORT(mark_locked);
-void mark_locked(const PairWindows& windows, std::span<const Between> samples, float least,
-                 Row* squares, RowBits* out) {
-  HWY_DYNAMIC_DISPATCH(mark_locked)(windows, samples, least, squares, out);
+void mark_locked(const Row* squares, std::span<const Between> samples, float least, RowBits* out) {
+  HWY_DYNAMIC_DISPATCH(mark_locked)(squares, samples, least, out);
 }
 
 }  // namespace crowdspin::signal

@@ -10,7 +10,7 @@ constexpr std::size_t wavelet_subdivisions = 8;
 constexpr std::size_t fewest_blocks = 8;
 /// Below this many cycles in the record, windows are counted at every point.
 constexpr double few_cycles = 128;
-constexpr std::size_t channels_in_cache = 16;
+constexpr std::size_t channels_in_cache = 8;
 
 /// The points by which a tile advances. Each tile repeats one window's points.
 std::size_t tile_points(std::size_t window_points) { return 10 * window_points; }
@@ -45,11 +45,11 @@ PeriodPlan::PeriodPlan(double cycle_length, std::size_t samples, const LockingSe
 
 PairSweep::PairSweep(std::size_t channels, std::size_t most_points)
     : phasors_(channels * tile_capacity(most_points)),
-      sums_(tile_capacity(most_points)),
-      squares_(tile_capacity(most_points)) {}
+      sums_(most_partners * most_points),
+      squares_(most_partners * tile_capacity(most_points)) {}
 
 double PairSweep::bytes_needed(std::size_t channels, std::size_t most_points) {
-  return (channels + 2.0) * tile_capacity(most_points) * sizeof(ComplexRow);
+  return (channels + 3.0) * tile_capacity(most_points) * sizeof(ComplexRow);
 }
 
 template <class Visit>
@@ -60,12 +60,14 @@ void PairSweep::sweep_tile(const PeriodPlan& plan, const Pyramid& pyramid, doubl
   const std::size_t points = (count - 1) * hop + plan.points;
   plan.wavelet.phasors(pyramid, {start, plan.step, points}, phasors_.data());
   for (std::size_t block = 0; block < pyramid.channels(); block += channels_in_cache) {
-    for (std::size_t second = block + 1; second < pyramid.channels(); ++second) {
-      for (std::size_t first = block; first < std::min(second, block + channels_in_cache);
-           ++first) {
-        visit(first, second,
-              PairWindows{&phasors_[first * points], &phasors_[second * points], plan.points, hop,
-                          count, sums_.data()});
+    for (std::size_t channel = block + 1; channel < pyramid.channels(); ++channel) {
+      std::size_t left = std::min(channel - block, channels_in_cache);
+      for (std::size_t first = block; left > 0;) {
+        const std::size_t partners = equal_part(left, most_partners);
+        visit(PairWindows{phasors_.data(), channel, first, partners, plan.points, hop, count,
+                          sums_.data()});
+        first += partners;
+        left -= partners;
       }
     }
   }
@@ -81,7 +83,7 @@ LinkCount PairSweep::count(const PeriodPlan& plan, const Pyramid& pyramid,
   const Times centres{offset, spacing,
                       static_cast<std::size_t>(std::ceil((length - 0.5 - offset) / spacing))};
   const std::size_t tile = equal_part(centres.count, tile_points(plan.points) / plan.hop);
-  Matrix<RowBits> counted(usable.rows(), tile);
+  std::vector<RowBits> counted(usable.rows() * tile);
   const auto least_square = static_cast<float>(least * least);
   float* const squares = squares_.data()->lanes;
 
@@ -90,16 +92,14 @@ LinkCount PairSweep::count(const PeriodPlan& plan, const Pyramid& pyramid,
     const std::size_t count = std::min(tile, centres.count - done);
     for (std::size_t k = 0; k < count; ++k) {
       const std::size_t row = std::min<std::size_t>(std::lround(centres.at(done + k)), length - 1);
-      for (std::size_t c = 0; c < usable.rows(); ++c) counted(c, k) = usable(c, row);
+      for (std::size_t c = 0; c < usable.rows(); ++c) counted[c * count + k] = usable(c, row);
     }
-    sweep_tile(plan, pyramid, centres.at(done), plan.hop, count,
-               [&](std::size_t first, std::size_t second, const PairWindows& windows) {
-                 const Selection found = select_windows(windows, &counted(first, 0),
-                                                        &counted(second, 0), least_square, squares);
-                 total.usable += found.usable;
-                 total.links += found.selected;
-                 if (!histogram.empty()) add_to_bins({squares, found.selected}, histogram);
-               });
+    sweep_tile(plan, pyramid, centres.at(done), plan.hop, count, [&](const PairWindows& windows) {
+      const Selection found = select_windows(windows, counted.data(), least_square, squares);
+      total.usable += found.usable;
+      total.links += found.selected;
+      if (!histogram.empty()) add_to_bins({squares, found.selected}, histogram);
+    });
   }
   return total;
 }
@@ -120,17 +120,19 @@ void PairSweep::resolve(const PeriodPlan& plan, const Pyramid& pyramid,
 
   for (std::size_t done = 0; done < length; done += tile) {
     const std::size_t rows = std::min(tile, length - done);
-    sweep_tile(
-        plan, pyramid, done, 1, places[rows - 1].window + 2,
-        [&](std::size_t first, std::size_t second, const PairWindows& windows) {
-          mark_locked(windows, {places.data(), rows}, least_square, squares_.data(), links.data());
-          const RowBits* first_usable = &usable(first, done);
-          const RowBits* second_usable = &usable(second, done);
-          for (std::size_t row = 0; row < rows; ++row) {
-            links[row] &= first_usable[row] & second_usable[row];
-          }
-          visit(first, second, done, {links.data(), rows});
-        });
+    sweep_tile(plan, pyramid, done, 1, places[rows - 1].window + 2,
+               [&](const PairWindows& windows) {
+                 square_windows(windows, squares_.data());
+                 for (std::size_t p = 0; p < windows.partners; ++p) {
+                   mark_locked(&squares_[p * windows.count], {places.data(), rows}, least_square,
+                               links.data());
+                   const RowBits* first = &usable(windows.first_partner + p, done);
+                   const RowBits* second = &usable(windows.channel, done);
+                   for (std::size_t row = 0; row < rows; ++row)
+                     links[row] &= first[row] & second[row];
+                   visit(windows.first_partner + p, windows.channel, done, {links.data(), rows});
+                 }
+               });
   }
 }
 

@@ -57,11 +57,6 @@ void draw_gaussians(const float* low, const float* width, const std::uint32_t* b
   }
 }
 
-struct Complexes {
-  Floats real;
-  Floats imaginary;
-};
-
 HWY_INLINE Complexes load_complex(const std::complex<float>* from) {
   Complexes z;
   hn::LoadInterleaved2(floats, reinterpret_cast<const float*>(from), z.real, z.imaginary);
@@ -93,12 +88,9 @@ void multiply(const std::complex<float>* a, const std::complex<float>* b,
 void add_cross_spectrum(const std::complex<float>* a, const std::complex<float>* b,
                         std::span<std::complex<float>> sum) {
   for (std::size_t k = 0; k < sum.size(); k += hn::Lanes(floats)) {
-    const Complexes x = load_complex(a + k);
-    const Complexes y = load_complex(b + k);
-    const Complexes s = load_complex(&sum[k]);
-    store_complex(hn::MulAdd(x.imaginary, y.imaginary, hn::MulAdd(x.real, y.real, s.real)),
-                  hn::MulAdd(x.imaginary, y.real, hn::NegMulAdd(x.real, y.imaginary, s.imaginary)),
-                  &sum[k]);
+    const Complexes z =
+        add_conjugate_product(load_complex(a + k), load_complex(b + k), load_complex(&sum[k]));
+    store_complex(z.real, z.imaginary, &sum[k]);
   }
 }
 
