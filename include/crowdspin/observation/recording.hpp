@@ -29,6 +29,7 @@ struct Event {
   std::uint32_t behaviour;  ///< Its place in `Recording::behaviours`.
   Category category = Category::other;
   Pace pace = Pace::walk;
+  std::int16_t rounding = 0;  ///< Microseconds of its length that rounded times have lost.
 
   [[nodiscard]] bool is_point() const { return interval.start == interval.stop; }
   [[nodiscard]] Interval lasting(Time point_duration) const {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "crowdspin/observation/group.hpp"
+#include "crowdspin/table/format.hpp"
+
+namespace crowdspin::inputs {
+
+inline constexpr int max_group_size = 100'000;
+
+struct GroupTable {
+  std::vector<observation::Group> groups;
+  std::vector<std::string> notes;
+  bool synthetic = false;
+};
+
+/// Tables with a row for each group, or results of `timeline`. Size, burst and defectors are
+/// required. Where names repeat between clips, each gets its clip's name in front.
+GroupTable read_groups(std::span<const std::string> paths, const table::Format& format = {});
+
+}  // namespace crowdspin::inputs
