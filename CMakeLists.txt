@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(crowdspin VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Statistical physics of crowds on MPI and OpenMP")
 
-option(CROWDSPIN_TESTS "Build the tests" ON)
+option(CROWDSPIN_TESTS "Build the tests" OFF)
 option(CROWDSPIN_BENCHMARKS "Build the benchmarks" OFF)
 option(CROWDSPIN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
@@ -59,6 +59,9 @@ crowdspin_module(runner PUBLIC crowdspin::store PRIVATE OpenMP::OpenMP_CXX)
 add_subdirectory(src/commands)
 include(cmake/Postprocess.cmake)
 
+if(CROWDSPIN_TESTS)
+  add_subdirectory(tests)
+endif()
 if(CROWDSPIN_BENCHMARKS)
   add_subdirectory(tests/benchmarks)
 endif()

@@ -37,5 +37,6 @@ function(crowdspin_module name)
     target_link_libraries(test_${name}
       PRIVATE crowdspin::${name} ${uses_PRIVATE} GTest::gmock GTest::gtest_main)
     add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endif()
 endfunction()

@@ -7,16 +7,22 @@ add_custom_target(crowdspin_version BYPRODUCTS ${version_source}
   VERBATIM)
 set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# Everything but the commands themselves, which register from their own files.
+crowdspin_sources(program_sources src/commands/program)
+add_library(crowdspin_program OBJECT ${program_sources} ${version_source})
+add_dependencies(crowdspin_program crowdspin_version)
+target_include_directories(crowdspin_program PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(crowdspin_program PUBLIC crowdspin::options crowdspin::runner)
+
 crowdspin_sources(sources src/commands)
-add_executable(crowdspin ${sources} ${version_source})
-add_dependencies(crowdspin crowdspin_version)
-set_target_properties(crowdspin PROPERTIES UNITY_BUILD_MODE GROUP INSTALL_RPATH_USE_LINK_PATH ON)
-foreach(source ${sources})  # One unity file for each folder
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
-target_include_directories(crowdspin PRIVATE ${PROJECT_SOURCE_DIR}/src)
+list(REMOVE_ITEM sources ${program_sources})
+add_executable(crowdspin ${sources})
+set_target_properties(crowdspin PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 get_property(modules GLOBAL PROPERTY crowdspin_modules)
-target_link_libraries(crowdspin PRIVATE ${modules})
+target_link_libraries(crowdspin PRIVATE crowdspin_program ${modules})
 install(TARGETS crowdspin)
+
+if(CROWDSPIN_TESTS)
+  add_executable(runner_probe ${PROJECT_SOURCE_DIR}/tests/probe/probe.cpp)
+  target_link_libraries(runner_probe PRIVATE crowdspin_program)
+endif()

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/job_options.hpp"
+#include "commands/program/job_options.hpp"
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/random.hpp"
 #include "crowdspin/runner/launch.hpp"

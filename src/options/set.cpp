@@ -192,7 +192,12 @@ std::string Set::configuration() const {
   std::string text = fmt::format("[{}]\n", command_);
   for (const Option& option : options_) {
     if (option.words_.empty() || option.name_ == "config") continue;
-    text += fmt::format("{} = {}\n", option.name_, option.text());
+    if (option.comma_separated_) {  // In a file, spaces belong to the names between commas.
+      const std::string list = fmt::format("{}", fmt::join(option.words_, ","));
+      text += fmt::format("{} = {}\n", option.name_, join_words({&list, 1}));
+    } else {
+      text += fmt::format("{} = {}\n", option.name_, option.text());
+    }
   }
   return text;
 }

@@ -1,6 +1,8 @@
 """Runs the built programs as users do. Each test starts in an empty folder of its own."""
 import os
 import subprocess
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import h5py
@@ -41,6 +43,27 @@ def crowdspin(*arguments, ranks=1, threads=1, status=0, program="crowdspin", env
     )
     assert status in (None, done.returncode), f"status {done.returncode}:\n{done.stderr}"
     return done
+
+
+@contextmanager
+def start(*arguments, ranks=1, threads=1, program="crowdspin"):
+    """A run in the background, ended with the block."""
+    process = subprocess.Popen(
+        command_line(*arguments, ranks=ranks, program=program), env=environment(threads),
+        stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+    )
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def wait_for(condition, patience=180, pause=0.005):
+    deadline = time.monotonic() + patience
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(pause)
 
 
 def refusal(*arguments, **how):

@@ -1,9 +1,9 @@
-#include "commands/help.hpp"
+#include "commands/program/help.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "commands/version.hpp"
+#include "commands/program/version.hpp"
 #include "crowdspin/core/text.hpp"
 
 namespace crowdspin::commands {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "commands/version.hpp"
+#include "commands/program/version.hpp"
 #include "crowdspin/core/checksum.hpp"
 #include "crowdspin/core/memory.hpp"
 #include "crowdspin/core/text.hpp"

@@ -1,4 +1,4 @@
-#include "commands/job_options.hpp"
+#include "commands/program/job_options.hpp"
 
 namespace crowdspin::commands {
 

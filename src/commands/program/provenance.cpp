@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "commands/job.hpp"
-#include "commands/version.hpp"
+#include "commands/program/version.hpp"
 #include "crowdspin/core/vector_target.hpp"
 #include "crowdspin/runner/clock.hpp"
 #include "crowdspin/store/reader.hpp"

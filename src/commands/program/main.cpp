@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "commands/help.hpp"
+#include "commands/program/help.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/options/ini.hpp"
 #include "crowdspin/runner/clock.hpp"

@@ -1,0 +1,95 @@
+// A command that uses every feature of the runner and can be made to fail. Its results have closed
+// forms, which tests/end_to_end/test_runner.py checks.
+#include <chrono>
+#include <fstream>
+#include <thread>
+
+#include "commands/command.hpp"
+
+namespace crowdspin::commands {
+namespace {
+
+struct Counter {
+  std::size_t steps = 0;
+  Random random;
+  std::uint64_t mixed = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(steps, random, mixed);
+  }
+};
+
+class Probe final : public Command {
+  void declare(options::Set& set) override {
+    set.add("input", input_, "Any file").names_files();
+    set.add("tasks", tasks_, "Of the first two stages").fallback("5");
+    set.add("width", width_, "Of a slab").fallback("3");
+    set.add("steps", steps_, "Of a long task").fallback("4");
+    set.add("surrogates", surrogates_, "Of the last stage").fallback("6").incidental();
+    set.add("delay", delay_, "Of each step").fallback("0").incidental();
+    set.add("fail-task", fail_task_, "This long task throws").incidental();
+    set.add("log", log_, "Gets a line for each task or step that is run").incidental();
+  }
+
+  void step(std::string_view stage) const {
+    std::this_thread::sleep_for(std::chrono::duration<double>(delay_.value));
+    if (!log_.empty()) std::ofstream(log_, std::ios::app) << fmt::format("{}\n", stage);
+  }
+
+  void run(Job& job) override {
+    const Stage slabs{
+        .name = "slabs",
+        .tasks = 2 * tasks_,
+        .sum_size = 2,
+        .slabs = {{"/probe/slabs", {tasks_, 2, width_}, store::element_of<std::int32_t>, "1"}}};
+    const Stage chains{.name = "chains", .tasks = tasks_, .task_seconds = 60};
+    const Stage nulls{.name = "nulls", .tasks = surrogates_, .sum_size = 1, .extendable = true};
+    job.plan({slabs, chains, nulls}, 0, 0, "Use a smaller --width.");
+
+    const auto fill_slab = [&](Task& task) {
+      step("slabs");
+      auto value = static_cast<std::int32_t>(task.index() * width_);
+      for (std::int32_t& element : task.slab<std::int32_t>()) element = value++;
+      task.sum()[0] += 1;
+      task.sum()[1] += static_cast<std::int64_t>(task.index());
+    };
+    job.put("/probe/sum", job.run(slabs, fill_slab).sum, "1");
+
+    const auto run_chain = [&](Task& task) {
+      if (task.index() == fail_task_) throw std::runtime_error("the task failed");
+      Counter& counter = task.state(
+          [&] { return Counter{.random = Random(job.key("chain").child(task.index()))}; });
+      while (counter.steps < steps_) {
+        step("chains");
+        counter.mixed ^= counter.random() + counter.steps++;
+        task.pause_point(static_cast<double>(counter.steps) / static_cast<double>(steps_));
+      }
+      return counter.mixed;
+    };
+    job.put("/probe/chains", job.run(chains, run_chain).rows, "1");
+
+    const auto outcome = job.run(nulls, [&](Task& task) {
+      step("nulls");
+      task.sum()[0] += 1;
+      return task.index() * task.index();
+    });
+    job.put("/probe/squares", outcome.rows, "1");
+    job.put("/probe/count", outcome.sum[0], "1");
+    job.say("Done.");
+  }
+
+  std::string input_;
+  std::size_t tasks_ = 0;
+  std::size_t width_ = 0;
+  std::size_t steps_ = 0;
+  std::size_t surrogates_ = 0;
+  Duration delay_;
+  std::optional<std::size_t> fail_task_;
+  std::string log_;
+};
+
+const Registration<Probe> probe({.name = "probe", .summary = "Tests", .extendable = true});
+
+}  // namespace
+}  // namespace crowdspin::commands
