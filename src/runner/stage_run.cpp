@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "crowdspin/core/parallel.hpp"
 #include "crowdspin/runner/clock.hpp"

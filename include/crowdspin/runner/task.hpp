@@ -7,7 +7,6 @@
 #include <memory>
 #include <span>
 #include <typeindex>
-#include <utility>
 #include <vector>
 
 #include "crowdspin/runner/stage.hpp"
@@ -68,7 +67,8 @@ class Task {
     using T = decltype(make());
     if (!state_) {
       const std::shared_ptr<T> made(new T(make()));
-      if (!stored_state_.empty()) unpack_into(std::exchange(stored_state_, {}), *made);
+      if (!stored_state_.empty()) unpack_into(stored_state_, *made);
+      stored_state_ = Bytes();
       save_ = [object = made.get()] { return pack(*object); };
       state_ = made;
     }
