@@ -11,9 +11,13 @@ namespace {
 
 using Curve = std::vector<double>;
 
+/// The share of its height at which a peak ends. It is below a half, because the rims of a strong
+/// rhythm's plateau can stand twice as high as its middle.
+constexpr double foot_share = 1.0 / 3;
+
 /// The line under the peaks: each fit lowers what stands above the last one onto it.
 Curve fit_trend(std::span<const double> periods, Curve curve) {
-  constexpr int fits = 4;
+  constexpr int fits = 16;
   Curve logarithms(periods.size());
   std::ranges::transform(periods, logarithms.begin(), [](double p) { return std::log(p); });
   Curve trend(curve.size());
@@ -82,7 +86,7 @@ std::vector<Ridge> trace_ridges(const Curve& curve, double resolution_in_steps) 
   return ridges;
 }
 
-/// Keeps a peak if it is resolved from each stronger one, with a valley of half its height between.
+/// Keeps a peak if it is resolved from each stronger one, with a deep valley between.
 std::vector<std::size_t> distinct_peaks(const Curve& curve, double resolution_in_steps) {
   std::vector<std::size_t> peaks;
   for (const Ridge& ridge : trace_ridges(curve, resolution_in_steps)) {
@@ -90,7 +94,7 @@ std::vector<std::size_t> distinct_peaks(const Curve& curve, double resolution_in
       const auto [left, right] = std::minmax(peak, ridge.place);
       return right - left >= resolution_in_steps &&
              *std::min_element(&curve[left], &curve[right]) <
-                 std::min(curve[left], curve[right]) / 2;
+                 foot_share * std::min(curve[left], curve[right]);
     };
     if (curve[ridge.place] > 0 && std::ranges::all_of(peaks, is_apart)) {
       peaks.push_back(ridge.place);
@@ -104,9 +108,9 @@ std::vector<std::size_t> distinct_peaks(const Curve& curve, double resolution_in
 /// lies in the arithmetic middle of its plateau. The plateau stays within `room`.
 Band centre_band(std::span<const double> periods, const Curve& curve, const Band& room) {
   Band band{room.period, room.period, room.period};
-  const double half = curve[room.period] / 2;
-  while (band.first > room.first && curve[band.first - 1] >= half) --band.first;
-  while (band.last < room.last && curve[band.last + 1] >= half) ++band.last;
+  const double foot = foot_share * curve[room.period];
+  while (band.first > room.first && curve[band.first - 1] >= foot) --band.first;
+  while (band.last < room.last && curve[band.last + 1] >= foot) ++band.last;
   const double middle = (periods[band.first] + periods[band.last]) / 2;
   const auto distance = [middle](double period) { return std::abs(period - middle); };
   band.period = std::ranges::min_element(periods, {}, distance) - periods.begin();

@@ -102,10 +102,12 @@ Cycle search_cycle(const Matrix<double>& ranks) {
     std::ranges::transform(products, signal::autocovariance(ranks.row(c)), products.begin(),
                            std::plus());
   }
+  const double of_any_lag = recurrence(products, 1);
+  const auto score = [&](double period) { return recurrence(products, period) - of_any_lag; };
   std::vector<double> scores(longest + 1);
   double scatter = 0;
   for (std::size_t period = shortest; period <= longest; ++period) {
-    scores[period] = recurrence(products, period);
+    scores[period] = score(period);
     scatter = std::max(scatter, -scores[period] / std::sqrt(period));
   }
   std::size_t best = 0;
@@ -115,7 +117,11 @@ Cycle search_cycle(const Matrix<double>& ranks) {
   // Any multiple of a cycle recurs as well as the cycle itself.
   for (std::size_t parts = best / shortest; parts > 0; --parts) {
     const double period = static_cast<double>(best) / parts;
-    if (recurrence(products, period) >= 0.9 * scores[best]) return day_or_week(ranks, period);
+    if (score(period) < 0.9 * scores[best]) continue;
+    // A rhythm that comes and goes recurs after one period far better than after many.
+    const auto lag = static_cast<std::size_t>(period + 0.5);
+    const double at_once = products[lag] / (ranks.columns() - lag);
+    return 2.5 * scores[best] > at_once ? day_or_week(ranks, period) : Cycle{};
   }
   return {};
 }

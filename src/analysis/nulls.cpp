@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "crowdspin/core/statistics.hpp"
-
 namespace crowdspin::analysis {
 namespace {
 
@@ -18,30 +16,14 @@ Cycle choose_pieces(const Cycle& cycle, std::size_t samples) {
   return {unit.length * joined, unit.day};
 }
 
-/// The median over the channels of each piece's mean magnitude, relative to the channel's.
-std::vector<double> activity_levels(const Matrix<double>& data, const Cycle& pieces) {
-  const std::size_t count = pieces.repeats(data.columns());
-  Matrix<double> levels(data.rows(), count);
-  for (std::size_t c = 0; c < data.rows(); ++c) {
-    for (std::size_t piece = 0; piece < count; ++piece) {
-      for (std::size_t t = pieces.start(piece); t < pieces.start(piece + 1); ++t) {
-        if (!is_missing(data(c, t))) levels(c, piece) += std::abs(data(c, t));
-      }
-    }
-    const double usual = mean(levels.row(c));
-    for (double& level : levels.row(c)) level = usual > 0 ? level / usual : 0;
-  }
-  std::vector<double> medians(count);
-  for (std::size_t piece = 0; piece < count; ++piece) {
-    medians[piece] = quantile(levels.column(piece), 0.5);
-  }
-  return medians;
-}
-
 }  // namespace
 
-ChannelShifts::ChannelShifts(const Matrix<double>& data, const Cycle& cycle)
-    : data_(&data), cycle_(cycle), in_shared_gap_(cycle.start(cycle.repeats(data.columns()))) {
+ChannelShifts::ChannelShifts(const Matrix<double>& data, const Cycle& cycle,
+                             std::optional<Background> background)
+    : data_(&data),
+      cycle_(cycle),
+      background_(std::move(background)),
+      in_shared_gap_(cycle.start(cycle.repeats(data.columns()))) {
   for (std::size_t t = 0; t < in_shared_gap_.size(); ++t) {
     std::size_t absent = 0;
     for (std::size_t c = 0; c < data.rows(); ++c) absent += is_missing(data(c, t)) ? 1 : 0;
@@ -56,13 +38,12 @@ double ChannelShifts::arrangements() const {
 }
 
 void ChannelShifts::shift(std::size_t channel, const RandomKey& key, std::span<double> out) const {
-  const std::span<const double> values = data_->row(channel);
   const std::size_t whole = in_shared_gap_.size();
+  const auto values = (background_ ? background_->residuals() : *data_).row(channel).first(whole);
   const std::size_t offset =
-      cycle_.start(Random(key.child(channel)).below(cycle_.repeats(values.size())));
-  const auto tail = values.begin() + whole;
-  std::copy(tail, values.end(),
-            std::rotate_copy(values.begin(), values.begin() + offset, tail, out.begin()));
+      cycle_.start(Random(key.child(channel)).below(cycle_.repeats(out.size())));
+  std::ranges::rotate_copy(values, values.begin() + offset, out.begin());
+  std::ranges::copy(data_->row(channel).subspan(whole), out.begin() + whole);
 
   // A sample that would come from a gap takes the one that the gap, by staying, displaces.
   for (const std::size_t gap : shared_gaps_) {
@@ -73,6 +54,7 @@ void ChannelShifts::shift(std::size_t channel, const RandomKey& key, std::span<d
     while (in_shared_gap_[source] != 0) source = (source + offset) % whole;
     out[target] = values[source];
   }
+  if (background_) background_->restore(channel, out);
 }
 
 void ChannelShifts::load(const RandomKey& key, signal::Locking& locking) const {

@@ -40,7 +40,8 @@ std::pair<double, double> choose_range(const PeriodRequest& request, const Serie
     }
     return {shortest, *request.longest};
   }
-  const double wanted = shortest < default_max_period ? default_max_period : shortest * default_span;
+  const double wanted =
+      shortest < default_max_period ? default_max_period : shortest * default_span;
   // A window of half the record still leaves half of its times valid.
   const double roomy = signal::longest_usable_period(series.samples(), request.window_cycles) / 2;
   if (!request.shortest && roomy < shortest) {

@@ -38,7 +38,7 @@ TEST(Bands, EachPlateauIsOneBandAtItsRhythm) {
 }
 
 TEST(Bands, RhythmsThatTheWaveletCannotResolveAreOne) {
-  EXPECT_EQ(bands_for({40, 46}, 0.04).size(), 1);
+  EXPECT_EQ(bands_for({40, 46}, 0.1).size(), 1);
   EXPECT_EQ(bands_for({40, 60}, 0.1).size(), 2);
 }
 

@@ -51,7 +51,8 @@ class BandFitter {
   void serialize(Archive& archive) {
     const std::size_t before = ready_;
     archive(ready_);
-    for (std::size_t band = 0; band < ready_; ++band) archive(models_[band].fit, models_[band].heat);
+    for (std::size_t band = 0; band < ready_; ++band)
+      archive(models_[band].fit, models_[band].heat);
     if (ready_ != before) start_next();
     if (fitter_) archive(*fitter_);
   }

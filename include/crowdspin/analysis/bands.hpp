@@ -8,7 +8,7 @@ namespace crowdspin::analysis {
 /// Periods are indices into the grid.
 struct Band {
   std::size_t period = 0;
-  std::size_t first = 0;  ///< The peak is at half its height or more from here...
+  std::size_t first = 0;  ///< The peak is at a third of its height or more from here...
   std::size_t last = 0;   ///< ...to here.
 };
 

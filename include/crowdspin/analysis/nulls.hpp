@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "crowdspin/analysis/cycle.hpp"
+#include "crowdspin/analysis/background.hpp"
 #include "crowdspin/core/random.hpp"
 #include "crowdspin/information/symbols.hpp"
 #include "crowdspin/signal/locking.hpp"
@@ -19,8 +19,9 @@ namespace crowdspin::analysis {
 /// whole cycle stays in place, and so do gaps that most channels share.
 class ChannelShifts {
  public:
-  /// `data` [channel, sample] must outlive this.
-  ChannelShifts(const Matrix<double>& data, const Cycle& cycle);
+  /// `data` [channel, sample] must outlive this. With a `background`, only its residuals move.
+  ChannelShifts(const Matrix<double>& data, const Cycle& cycle,
+                std::optional<Background> background = std::nullopt);
 
   /// The number of ways in which the channels can stand against each other. No p-value can be
   /// expected below its inverse.
@@ -32,6 +33,7 @@ class ChannelShifts {
  private:
   const Matrix<double>* data_;
   Cycle cycle_;
+  std::optional<Background> background_;
   std::vector<std::size_t> shared_gaps_;
   std::vector<std::uint8_t> in_shared_gap_;
 };

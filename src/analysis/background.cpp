@@ -1,0 +1,160 @@
+#include "crowdspin/analysis/background.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "crowdspin/core/parallel.hpp"
+#include "crowdspin/core/statistics.hpp"
+
+namespace crowdspin::analysis {
+namespace {
+
+double mean_magnitude(std::span<const double> values) {
+  double sum = 0;
+  double observed = 0;
+  for (const double value : values) {
+    if (is_missing(value)) continue;
+    sum += std::abs(value);
+    ++observed;
+  }
+  return sum / observed;
+}
+
+/// Straight lines between the levels of days, or of as many short cycles as make a level steady.
+std::vector<double> level_curve(const Matrix<double>& data, const Cycle& cycle) {
+  constexpr double lowest_level = 0.02;
+  const double steady = std::max(64.0, data.columns() / 128.0);
+  const Cycle pieces{cycle.day * std::ceil(steady / cycle.day), cycle.day};
+  const std::vector<double> levels = activity_levels(data, pieces);
+  std::vector<double> curve(cycle.start(cycle.repeats(data.columns())), 1);
+  if (levels.size() < 2 || std::ranges::any_of(data.flat(), [](double x) { return x < 0; })) {
+    return curve;
+  }
+  for (std::size_t t = 0; t < curve.size(); ++t) {
+    const double place = std::clamp((t + 0.5) / pieces.length - 0.5, 0.0, levels.size() - 1.0);
+    const std::size_t left = std::min(static_cast<std::size_t>(place), levels.size() - 2);
+    curve[t] = std::max(lowest_level, std::lerp(levels[left], levels[left + 1], place - left));
+  }
+  return curve;
+}
+
+}  // namespace
+
+std::vector<double> activity_levels(const Matrix<double>& data, const Cycle& pieces) {
+  Matrix<double> levels(data.rows(), pieces.repeats(data.columns()));
+  for (std::size_t c = 0; c < data.rows(); ++c) {
+    const double usual = mean_magnitude(data.row(c));
+    for (std::size_t piece = 0; piece < levels.columns(); ++piece) {
+      const std::size_t start = pieces.start(piece);
+      levels(c, piece) =
+          mean_magnitude(data.row(c).subspan(start, pieces.start(piece + 1) - start)) / usual;
+    }
+  }
+  std::vector<double> medians;
+  for (std::size_t piece = 0; piece < levels.columns(); ++piece) {
+    const double median = quantile(levels.column(piece), 0.5);
+    const double last_known = medians.empty() ? 1 : medians.back();
+    medians.push_back(std::isnan(median) ? last_known : median);
+  }
+  return medians;
+}
+
+template <class Visit>
+void Background::for_each_place(const Visit& visit) const {
+  if (!cycle_.exists()) {
+    for (std::size_t t = 0; t < level_.size(); ++t) visit(t, 0);
+    return;
+  }
+  const std::size_t weekend_places = profile_.columns() / 2;
+  for (std::size_t index = 0; cycle_.start(index) < level_.size(); ++index) {
+    const std::size_t start = cycle_.start(index);
+    const std::size_t end = cycle_.start(index + 1);
+    for (std::size_t t = start; t < end; ++t) {
+      const bool is_weekend =
+          weekend_start_ && static_cast<int>(7 + (t - *weekend_start_) / cycle_.day) % 7 < 2;
+      visit(t, t - start + (is_weekend ? weekend_places : 0));
+    }
+  }
+}
+
+std::optional<Background> Background::find(const Series& series, const Cycle& cycle) {
+  constexpr double negligible_swell = 0.15;
+  const Background plain(series.values, cycle, level_curve(series.values, cycle), std::nullopt);
+  std::optional<Background> best;
+  if (plain.swell_ > negligible_swell) best = plain;
+
+  // A record of two weeks is shifted by weeks, if it has weekends.
+  const std::size_t days = cycle.repeats(series.samples());
+  if (samples_a_day(series) != cycle.length || days < 3 || days >= 14) return best;
+  const double midnight = -std::fmod(series.start / series.step, cycle.day);
+  double least_misfit = 0.92;
+  for (int first_day = 0; first_day < 7; ++first_day) {
+    Background trial(series.values, cycle, plain.level_, midnight + first_day * cycle.day);
+    const double misfit = trial.misfit_against(plain);
+    if (misfit < least_misfit) {
+      least_misfit = misfit;
+      best = std::move(trial);
+    }
+  }
+  return best;
+}
+
+Background::Background(const Matrix<double>& data, const Cycle& cycle, std::vector<double> level,
+                       std::optional<double> weekend_start)
+    : cycle_(cycle),
+      weekend_start_(weekend_start),
+      level_(std::move(level)),
+      scale_(level_.size()),
+      profile_(data.rows(), 2 * static_cast<std::size_t>(std::ceil(cycle.length))),
+      misfit_(data.rows()),
+      residuals_(data.rows(), level_.size()) {
+  std::vector<double> sums(profile_.columns());
+  for_each_place([&](std::size_t t, std::size_t place) { sums[place] += level_[t]; });
+  // The variance of counts grows with their level, less the share that the profile absorbs.
+  constexpr double most_absorbed = 0.99;
+  std::vector<double> absorbed(level_.size());
+  for_each_place([&](std::size_t t, std::size_t place) {
+    absorbed[t] = level_[t] / sums[place];
+    scale_[t] = std::sqrt(level_[t] * (1 - std::min(most_absorbed, absorbed[t])));
+  });
+  swell_ = standard_deviation(absorbed) / mean(absorbed);
+  parallel_for(data.rows(), [&](std::size_t c) { fit_channel(c, data.row(c)); });
+}
+
+void Background::fit_channel(std::size_t channel, std::span<const double> values) {
+  const std::span<double> profile = profile_.row(channel);
+  std::vector<double> exposure(profile.size());
+  for_each_place([&](std::size_t t, std::size_t place) {
+    if (is_missing(values[t])) return;
+    profile[place] += values[t];
+    exposure[place] += level_[t];
+  });
+  std::ranges::transform(profile, exposure, profile.begin(), std::divides());
+  double squares = 0;
+  double freedom = 0;
+  for_each_place([&](std::size_t t, std::size_t place) {
+    const double residual = values[t] - level_[t] * profile[place];
+    residuals_(channel, t) = residual / scale_[t];
+    if (is_missing(residual)) return;
+    squares += residual * residual / level_[t];
+    freedom += 1 - level_[t] / exposure[place];
+  });
+  misfit_[channel] = squares / freedom;
+}
+
+double Background::misfit_against(const Background& other) const {
+  std::vector<double> ratios;
+  for (std::size_t c = 0; c < misfit_.size(); ++c) {
+    if (other.misfit_[c] > 0) ratios.push_back(misfit_[c] / other.misfit_[c]);
+  }
+  return quantile(ratios, 0.5);
+}
+
+void Background::restore(std::size_t channel, std::span<double> residuals) const {
+  const std::span<const double> profile = profile_.row(channel);
+  for_each_place([&](std::size_t t, std::size_t place) {
+    residuals[t] = level_[t] * profile[place] + scale_[t] * residuals[t];
+  });
+}
+
+}  // namespace crowdspin::analysis
