@@ -1,12 +1,15 @@
 #pragma once
 
 #include <complex>
-#include <memory>
+
 #include <span>
 
-#include "signal/aligned.hpp"
+#include "aligned.hpp"
 
 namespace crowdspin::signal {
+
+template <class Real>
+class FourierMethod;
 
 /// One thread's discrete Fourier transform of real series of one length, in `float` or `double`.
 /// Neither direction divides by the length.
@@ -25,11 +28,9 @@ class Fourier {
   /// Spoils the spectrum.
   void inverse();
 
-  class Method;
-
  private:
   std::size_t samples_;
-  std::shared_ptr<const Method> method_;
+  const FourierMethod<Real>* method_;
   Aligned<Real> series_;
   Aligned<Complex> spectrum_;
   Aligned<Complex> scratch_;

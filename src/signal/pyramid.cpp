@@ -10,12 +10,12 @@
 namespace crowdspin::signal {
 namespace {
 
-constexpr std::size_t half_band_taps = 16;
+constexpr std::size_t half_band_taps = 24;
 /// How far the smoothed record reaches past its ends, in samples of any level.
 constexpr std::size_t tail = 2 * half_band_taps;
 
-/// The odd taps of a sinc under a Kaiser window. It passes up to 0.2 cycles a sample and stops
-/// from 0.3, each to 1e-5.
+/// The odd taps of a sinc under a Kaiser window. It passes up to 0.215 cycles a sample and stops
+/// from 0.285, each to 1e-5.
 std::array<float, half_band_taps> half_band_filter() {
   constexpr double beta = 10;
   std::array<float, half_band_taps> taps{};

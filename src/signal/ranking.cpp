@@ -16,7 +16,7 @@ namespace {
 /// Buckets divide the values within this many deviations evenly. The outermost take the rest.
 constexpr float bucket_range = 4;
 constexpr std::size_t bucket_count = 4096;
-constexpr std::uint32_t no_level = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t unsettled_bucket = std::numeric_limits<std::uint32_t>::max();
 
 /// Orders as the value does, and holds the sample in its lower half.
 std::uint64_t sort_key(float value, std::size_t sample) {
@@ -34,31 +34,33 @@ void sort_ascending(std::span<Key> keys) {
 }  // namespace
 
 Distribution::Distribution(std::span<const double> values, Scale scale)
-    : below(values.size() + spare_room), tied(values.size() + spare_room) {
-  std::vector<double> sorted;
-  std::ranges::remove_copy_if(values, std::back_inserter(sorted), is_missing);
-  sort_ascending(std::span(sorted));
-  for (std::size_t rank = 0; rank < sorted.size(); ++rank) {
-    if (rank + 1 < sorted.size() && sorted[rank + 1] == sorted[rank]) continue;
-    levels.push_back(sorted[rank]);
-    level_end.push_back(rank + 1);
+    : sorted(values.size(), missing),
+      standard_sorted(values.size()),
+      below(with_spare_room(values.size())),
+      tied(below.size()) {
+  const std::span observed(sorted.begin(),
+                           std::ranges::remove_copy_if(values, sorted.begin(), is_missing).out);
+  sort_ascending(observed);
+  standardize<float>(sorted, scale, {}, standard_sorted);
+
+  std::vector<double> levels;
+  std::vector<double> shares_below{0};
+  for (std::size_t rank = 1; rank <= observed.size(); ++rank) {
+    if (rank < observed.size() && observed[rank] == observed[rank - 1]) continue;
+    levels.push_back(observed[rank - 1]);
+    shares_below.push_back(static_cast<double>(rank) / observed.size());
   }
+  distinct = levels.size();
   for (std::size_t t = 0; t < values.size(); ++t) {
     if (is_missing(values[t])) continue;
     const std::size_t level = std::ranges::lower_bound(levels, values[t]) - levels.begin();
-    const double first_rank = level > 0 ? level_end[level - 1] : 0;
-    below[t] = static_cast<float>(first_rank / sorted.size());
-    tied[t] = static_cast<float>((level_end[level] - first_rank) / sorted.size());
-  }
-  levels.push_back(missing);
-  level_end.push_back(values.size());
-  for (const double level : levels) {
-    standard_levels.push_back(static_cast<float>(scale.standardize(level)));
+    below[t] = static_cast<float>(shares_below[level]);
+    tied[t] = static_cast<float>(shares_below[level + 1] - shares_below[level]);
   }
 }
 
 Ranker::Ranker(std::size_t samples)
-    : levels_(samples + spare_room), buckets_(bucket_count), keys_(samples) {}
+    : places_(with_spare_room(samples)), buckets_(bucket_count), keys_(samples) {}
 
 std::span<const std::uint32_t> Ranker::match(std::span<float> series, std::span<const Gap> gaps,
                                              const Distribution& target) {
@@ -66,54 +68,54 @@ std::span<const std::uint32_t> Ranker::match(std::span<float> series, std::span<
   for (const auto [begin, end] : gaps) {
     std::fill(series.begin() + begin, series.begin() + end, std::numeric_limits<float>::max());
   }
-  if (target.levels.size() < bucket_count / 8 && series.size() > bucket_count / 2) {
-    settle_by_bucket(series, target);
+  if (target.distinct < bucket_count / 8 && series.size() > bucket_count / 2) {
+    settle_by_sorting(settle_by_bucket(series, target.sorted));
   } else {
-    key_count_ = series.size();
     for (std::size_t t = 0; t < series.size(); ++t) keys_[t] = sort_key(series[t], t);
     unsettled_ = {{0, static_cast<std::uint32_t>(series.size())}};
+    settle_by_sorting(series.size());
   }
-  settle_by_sorting(target);
-  return std::span(levels_).first(series.size());
+  return std::span(places_).first(series.size());
 }
 
-/// Counts have few distinct values. So most buckets lie within one level, and need no sorting.
-void Ranker::settle_by_bucket(std::span<const float> series, const Distribution& target) {
-  const std::span<std::uint32_t> levels = std::span(levels_).first(series.size());
+/// Counts have few distinct values. So most buckets take one value, and need no sorting.
+std::size_t Ranker::settle_by_bucket(std::span<const float> series,
+                                     std::span<const double> sorted) {
+  const std::span<std::uint32_t> places = std::span(places_).first(series.size());
   const std::span<std::uint32_t> buckets = buckets_;
-  find_buckets(series, bucket_range, bucket_count, levels.data());
+  find_buckets(series, bucket_range, bucket_count, places.data());
   std::ranges::fill(buckets, 0);
-  for (const std::uint32_t bucket : levels) ++buckets[bucket];
+  for (const std::uint32_t bucket : places) ++buckets[bucket];
 
   unsettled_.clear();
   std::uint32_t rank = 0;
-  std::uint32_t level = 0;
+  std::uint32_t place = 0;  // Reused while the value stays the same, which spares the cache.
   for (std::uint32_t& bucket : buckets) {
-    if (rank == series.size()) break;
     const std::uint32_t count = bucket;
-    while (target.level_end[level] <= rank) ++level;
-    bucket = rank + count <= target.level_end[level] ? level : no_level;
-    if (bucket == no_level) unsettled_.push_back({rank, count});
+    if (rank + count == 0) continue;
+    bucket = place;
+    if (sorted[rank + count - 1] != sorted[place]) {
+      unsettled_.push_back({rank, count});
+      bucket = unsettled_bucket;
+      place = rank + count - 1;
+    }
     rank += count;
   }
 
   std::size_t keys = 0;
   for (std::size_t t = 0; t < series.size(); ++t) {
-    levels[t] = buckets[levels[t]];
-    if (levels[t] == no_level) keys_[keys++] = sort_key(series[t], t);
+    places[t] = buckets[places[t]];
+    if (places[t] == unsettled_bucket) keys_[keys++] = sort_key(series[t], t);
   }
-  key_count_ = keys;
+  return keys;
 }
 
-void Ranker::settle_by_sorting(const Distribution& target) {
-  sort_ascending(std::span(keys_).first(key_count_));
+void Ranker::settle_by_sorting(std::size_t keys) {
+  sort_ascending(std::span(keys_).first(keys));
   const std::uint64_t* key = keys_.data();
-  std::uint32_t level = 0;
   for (const auto [first_rank, count] : unsettled_) {
-    while (target.level_end[level] <= first_rank) ++level;
     for (std::uint32_t rank = first_rank; rank < first_rank + count; ++rank) {
-      levels_[static_cast<std::uint32_t>(*key++)] = level;
-      level += target.level_end[level] == rank + 1;
+      places_[static_cast<std::uint32_t>(*key++)] = rank;
     }
   }
 }

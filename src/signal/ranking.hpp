@@ -8,16 +8,14 @@
 
 namespace crowdspin::signal {
 
-/// A channel's observed values in order, and where each sample stands among them.
+/// A channel's values in order, and where each sample stands among them.
 struct Distribution {
   Distribution() = default;
   Distribution(std::span<const double> values, Scale scale);
 
-  /// The distinct values in ascending order, then NaN for the gaps.
-  std::vector<double> levels;
-  std::vector<float> standard_levels;
-  /// The rank after each level's last.
-  std::vector<std::uint32_t> level_end;
+  std::vector<double> sorted;  ///< Missing values come last.
+  std::vector<float> standard_sorted;
+  std::size_t distinct = 0;
   /// The shares of the observed values that lie below each sample, and that equal it.
   std::vector<float> below;
   std::vector<float> tied;
@@ -28,7 +26,8 @@ class Ranker {
  public:
   explicit Ranker(std::size_t samples);
 
-  /// The level that each sample takes. `series` is in standard units; its gaps are overwritten.
+  /// For each sample, a place in `target.sorted` that holds the value of the sample's rank.
+  /// `series` is in standard units; its gaps are overwritten.
   std::span<const std::uint32_t> match(std::span<float> series, std::span<const Gap> gaps,
                                        const Distribution& target);
 
@@ -39,14 +38,14 @@ class Ranker {
     std::uint32_t count;
   };
 
-  void settle_by_bucket(std::span<const float> series, const Distribution& target);
-  void settle_by_sorting(const Distribution& target);
+  /// Returns the number of keys that are left for sorting.
+  std::size_t settle_by_bucket(std::span<const float> series, std::span<const double> sorted);
+  void settle_by_sorting(std::size_t keys);
 
-  std::vector<std::uint32_t> levels_;
+  std::vector<std::uint32_t> places_;
   std::vector<std::uint32_t> buckets_;
   std::vector<Unsettled> unsettled_;
   std::vector<std::uint64_t> keys_;
-  std::size_t key_count_ = 0;
 };
 
 }  // namespace crowdspin::signal

@@ -8,23 +8,15 @@
 #include "signal/gaps.hpp"
 
 namespace crowdspin::signal {
-namespace {
-
-/// The transform of `values` about their mean, padded with zeros to `length`.
-Fourier<double> transform_centred(std::span<const double> values, std::size_t length) {
-  Fourier<double> transform(length);
-  standardize(values, {.mean = scale_of(values).mean}, find_gaps(values), transform.series());
-  transform.forward();
-  return transform;
-}
-
-}  // namespace
-
 std::vector<double> amplitude_spectrum(std::span<const double> values) {
-  Fourier<double> transform = transform_centred(values, values.size());
+  const Scale scale = scale_of(values);
+  Fourier<float> transform(values.size());
+  standardize(values, scale, find_gaps(values), transform.series());
+  transform.forward();
   std::vector<double> amplitudes(transform.spectrum().size());
-  std::ranges::transform(transform.spectrum(), amplitudes.begin(),
-                         [](std::complex<double> z) { return std::sqrt(std::norm(z)); });
+  std::ranges::transform(transform.spectrum(), amplitudes.begin(), [&](std::complex<float> z) {
+    return scale.deviation * std::sqrt(z.real() * z.real() + z.imag() * z.imag());
+  });
   return amplitudes;
 }
 
@@ -38,9 +30,20 @@ double spectral_error(std::span<const double> data, std::span<const double> surr
   return length > 0 ? std::sqrt(distance / length) : 0;
 }
 
+double lag_one_autocorrelation(std::span<const double> values) {
+  const Scale scale = scale_of(values);
+  double sum = 0;
+  for (std::size_t t = 1; t < values.size(); ++t) {
+    sum += scale.standardize(values[t - 1]) * scale.standardize(values[t]);
+  }
+  return sum / values.size();
+}
+
 std::vector<double> autocovariance(std::span<const double> values) {
   const std::size_t length = std::bit_ceil(2 * values.size());
-  Fourier<double> transform = transform_centred(values, length);
+  Fourier<double> transform(length);
+  standardize(values, {.mean = scale_of(values).mean}, find_gaps(values), transform.series());
+  transform.forward();
   for (std::complex<double>& z : transform.spectrum()) z = std::norm(z) / length / values.size();
   transform.inverse();
   const std::span lags = transform.series().first(values.size());

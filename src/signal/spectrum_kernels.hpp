@@ -6,8 +6,12 @@
 
 namespace crowdspin::signal {
 
-/// These kernels work in whole vectors, so every array is followed by this many spare elements.
-inline constexpr std::size_t spare_room = 16;
+inline constexpr std::size_t widest_vector = 16;
+
+/// These kernels work in whole vectors, so an array of `size` elements needs this many.
+constexpr std::size_t with_spare_room(std::size_t size) {
+  return (size + widest_vector - 1) / widest_vector * widest_vector;
+}
 
 /// out[t] is the Gaussian quantile of a uniform draw from (low[t], low[t] + width[t]). Each draw
 /// takes 32 random bits.
@@ -20,6 +24,10 @@ void draw_rotations(const std::uint32_t* bits, std::span<std::complex<float>> ou
 /// out = a b. It may be either of them.
 void multiply(const std::complex<float>* a, const std::complex<float>* b,
               std::span<std::complex<float>> out);
+
+/// out [rows, columns] = a [rows, inner] b [inner, columns], for 16 or more rows and columns.
+void multiply_matrices(const float* a, const float* b, float* out, std::size_t rows,
+                       std::size_t inner, std::size_t columns);
 
 /// sum += a conj(b)
 void add_cross_spectrum(const std::complex<float>* a, const std::complex<float>* b,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <numbers>
 
@@ -85,6 +86,29 @@ void multiply(const std::complex<float>* a, const std::complex<float>* b,
   }
 }
 
+void multiply_matrices(const float* a, const float* b, float* out, std::size_t rows,
+                       std::size_t inner, std::size_t columns) {
+  constexpr std::size_t block = 9;
+  // The last block of rows or of columns overlaps the one before.
+  for (std::size_t next_column = 0; next_column < columns; next_column += hn::Lanes(floats)) {
+    const std::size_t column = std::min(next_column, columns - hn::Lanes(floats));
+    for (std::size_t next_row = 0; next_row < rows; next_row += block) {
+      const std::size_t row = std::min(next_row, rows - block);
+      Floats sums[block];
+      for (Floats& sum : sums) sum = hn::Zero(floats);
+      for (std::size_t k = 0; k < inner; ++k) {
+        const Floats value = hn::LoadU(floats, b + k * columns + column);
+        for (std::size_t i = 0; i < block; ++i) {
+          sums[i] = hn::MulAdd(hn::Set(floats, a[(row + i) * inner + k]), value, sums[i]);
+        }
+      }
+      for (std::size_t i = 0; i < block; ++i) {
+        hn::StoreU(sums[i], floats, out + (row + i) * columns + column);
+      }
+    }
+  }
+}
+
 void add_cross_spectrum(const std::complex<float>* a, const std::complex<float>* b,
                         std::span<std::complex<float>> sum) {
   for (std::size_t k = 0; k < sum.size(); k += hn::Lanes(floats)) {
@@ -138,6 +162,12 @@ HWY_EXPORT(multiply);
 void multiply(const std::complex<float>* a, const std::complex<float>* b,
               std::span<std::complex<float>> out) {
   HWY_DYNAMIC_DISPATCH(multiply)(a, b, out);
+}
+
+HWY_EXPORT(multiply_matrices);
+void multiply_matrices(const float* a, const float* b, float* out, std::size_t rows,
+                       std::size_t inner, std::size_t columns) {
+  HWY_DYNAMIC_DISPATCH(multiply_matrices)(a, b, out, rows, inner, columns);
 }
 
 HWY_EXPORT(add_cross_spectrum);

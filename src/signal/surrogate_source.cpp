@@ -19,7 +19,7 @@ SourceChannel describe_channel(std::span<const double> values, SurrogateMethod m
     transform.forward();
     const std::span spectrum = transform.spectrum();
     if (method == iaaft) {
-      channel.target.resize(spectrum.size() + spare_room);
+      channel.target.resize(with_spare_room(spectrum.size()));
       std::ranges::copy(spectrum, channel.target.begin());
     } else {
       channel.spectrum.assign(spectrum.begin(), spectrum.end());
@@ -42,8 +42,8 @@ SurrogateSource::~SurrogateSource() = default;
 
 double SurrogateSource::bytes_needed(std::size_t channels, std::size_t samples,
                                      const SurrogateSettings& settings) {
-  // For each sample, in the order of the methods, if no two values are equal.
-  constexpr std::array<double, 6> bytes{24, 28, 32, 8, 0, 0};
+  // For each sample, in the order of the methods.
+  constexpr std::array<double, 6> bytes{20, 24, 28, 8, 0, 0};
   return bytes.at(static_cast<std::size_t>(settings.method)) * channels * samples;
 }
 

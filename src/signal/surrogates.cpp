@@ -12,13 +12,6 @@
 
 namespace crowdspin::signal {
 
-void shift_channel(std::span<const double> values, std::size_t shift, std::size_t cycle,
-                   std::span<double> out) {
-  const std::size_t whole = cycle <= values.size() ? values.size() / cycle * cycle : values.size();
-  std::ranges::rotate_copy(values.first(whole), values.begin() + shift % whole, out.begin());
-  std::copy_n(out.begin(), values.size() - whole, out.begin() + whole);
-}
-
 struct SurrogateMaker::State {
   explicit State(const SurrogateSource::State& origin)
       : source(origin),
@@ -26,14 +19,9 @@ struct SurrogateMaker::State {
         samples(source.samples),
         single(samples),
         ranker(samples),
-        bits(samples + spare_room),
-        rotations(samples / 2 + 1 + spare_room),
+        bits(with_spare_room(samples)),
+        rotations(with_spare_room(samples / 2 + 1)),
         values(samples) {}
-
-  /// The channels that are made together: all for joint `iaaft`, else one.
-  [[nodiscard]] std::size_t group_size() const {
-    return settings.joint && settings.method == SurrogateMethod::iaaft ? source.channels.size() : 1;
-  }
 
   /// Decides phases, shifts and orders, which joint surrogates share among channels.
   [[nodiscard]] RandomKey scramble_key(const RandomKey& key, std::size_t channel) const {
@@ -91,17 +79,17 @@ struct SurrogateMaker::State {
 
   /// Gives the series in `single` the channel's own values.
   std::span<const double> take_values(const SourceChannel& channel) {
-    const double* levels = channel.distribution.levels.data();
-    std::ranges::transform(rank(channel), values.begin(), [=](auto at) { return levels[at]; });
+    const double* sorted = channel.distribution.sorted.data();
+    std::ranges::transform(rank(channel), values.begin(), [=](auto at) { return sorted[at]; });
     return values;
   }
 
   /// Gives the series in `single` the channel's values, and adds its agreement with the channel's
   /// spectrum to `sum`.
   void compare_spectrum(const SourceChannel& channel, std::span<std::complex<float>> sum) {
-    const float* levels = channel.distribution.standard_levels.data();
+    const float* sorted = channel.distribution.standard_sorted.data();
     std::ranges::transform(rank(channel), single.series().begin(),
-                           [=](auto at) { return levels[at]; });
+                           [=](auto at) { return sorted[at]; });
     bridge_gaps(single.series(), channel.gaps);
     single.forward();
     add_cross_spectrum(single.spectrum().data(), channel.target.data(), sum);
@@ -109,29 +97,32 @@ struct SurrogateMaker::State {
 
   /// IAAFT (Schreiber and Schmitz 2000). Each round turns the data's spectra by the one angle a
   /// frequency that brings them closest to the group's surrogates, so cross-spectra are kept.
-  void iterate(const RandomKey& key, std::size_t first, const Receiver& receive) {
+  bool iterate(const RandomKey& key, std::size_t first, SurrogateProgress& progress,
+               const Receiver& receive) {
     const std::size_t bins = single.spectrum().size();
-    Aligned<std::complex<float>> turns(bins + spare_room);
-    Aligned<std::complex<float>> sum(bins + spare_room);
-    for (std::size_t round = 0; round <= settings.iterations; ++round) {
-      std::swap(turns, sum);
-      std::ranges::fill(sum, 0);
-      if (round > 0) set_modulus({turns.data(), bins}, 1.0F / static_cast<float>(samples));
-      for (std::size_t index = first; index < first + group_size(); ++index) {
-        const SourceChannel& channel = source.channels[index];
-        if (round == 0) {
-          scramble_gaussian(key, index);
-        } else {
-          multiply(channel.target.data(), turns.data(), single.spectrum());
-          single.inverse();
-        }
-        if (round < settings.iterations) {
-          compare_spectrum(channel, {sum.data(), bins});
-        } else {
-          receive(index, take_values(channel));
-        }
+    const std::size_t round = progress.round++;
+    std::vector<std::complex<float>>& sum = progress.cross_spectrum;
+    if (round > 0) {
+      std::swap(rotations, sum);
+      set_modulus({rotations.data(), bins}, 1.0F / static_cast<float>(samples));
+    }
+    sum.assign(rotations.size(), 0);
+    const std::size_t end = first + settings.group_size(source.channels.size());
+    for (std::size_t index = first; index < end; ++index) {
+      const SourceChannel& channel = source.channels[index];
+      if (round == 0) {
+        scramble_gaussian(key, index);
+      } else {
+        multiply(channel.target.data(), rotations.data(), single.spectrum());
+        single.inverse();
+      }
+      if (round < settings.iterations) {
+        compare_spectrum(channel, {sum.data(), bins});
+      } else {
+        receive(index, take_values(channel));
       }
     }
+    return round == settings.iterations;
   }
 
   std::span<const double> aaft(const RandomKey& key, std::size_t index) {
@@ -159,9 +150,15 @@ struct SurrogateMaker::State {
     return values;
   }
 
+  /// Rotates the whole cycles, so that each sample keeps its place in the cycle. The samples after
+  /// them stay where they are.
   std::span<const double> shift(const RandomKey& key, std::size_t index) {
-    const std::size_t cycles = Random(scramble_key(key, index)).below(samples / settings.cycle);
-    shift_channel(source.channels[index].values, cycles * settings.cycle, settings.cycle, values);
+    const std::span<const double> data = source.channels[index].values;
+    const std::size_t cycles = samples / settings.cycle;
+    const std::span whole = data.first(cycles * settings.cycle);
+    const std::size_t offset = Random(scramble_key(key, index)).below(cycles) * settings.cycle;
+    std::ranges::copy(data.subspan(whole.size()),
+                      std::ranges::rotate_copy(whole, whole.begin() + offset, values.begin()).out);
     return values;
   }
 
@@ -179,8 +176,8 @@ struct SurrogateMaker::State {
   Fourier<float> single;  ///< Where only the ranks of the result matter.
   std::optional<Fourier<double>> precise;
   Ranker ranker;
-  Aligned<std::uint32_t> bits;
-  Aligned<std::complex<float>> rotations;
+  std::vector<std::uint32_t> bits;
+  std::vector<std::complex<float>> rotations;
   std::vector<double> values;
 };
 
@@ -201,29 +198,33 @@ double SurrogateMaker::seconds_needed(std::size_t channels, std::size_t samples,
   return 1e-9 * nanoseconds.at(static_cast<std::size_t>(settings.method)) * channels * samples;
 }
 
-void SurrogateMaker::make(const RandomKey& key, const Receiver& receive) {
+bool SurrogateMaker::advance(const RandomKey& key, std::size_t channel, SurrogateProgress& progress,
+                             const Receiver& receive) {
   State& state = *state_;
-  for (std::size_t index = 0; index < state.source.channels.size(); index += state.group_size()) {
-    switch (state.settings.method) {
-      case SurrogateMethod::aaft:
-        receive(index, state.aaft(key, index));
-        break;
-      case SurrogateMethod::iaaft:
-        state.iterate(key, index, receive);
-        break;
-      case SurrogateMethod::truncated:
-        receive(index, state.truncated(key, index));
-        break;
-      case SurrogateMethod::fourier:
-        receive(index, state.fourier(key, index));
-        break;
-      case SurrogateMethod::shift:
-        receive(index, state.shift(key, index));
-        break;
-      case SurrogateMethod::shuffle:
-        receive(index, state.shuffle(key, index));
-        break;
-    }
+  const auto finish = [&](std::span<const double> values) {
+    receive(channel, values);
+    return true;
+  };
+  switch (state.settings.method) {
+    case SurrogateMethod::aaft:
+      return finish(state.aaft(key, channel));
+    case SurrogateMethod::iaaft:
+      return state.iterate(key, channel, progress, receive);
+    case SurrogateMethod::truncated:
+      return finish(state.truncated(key, channel));
+    case SurrogateMethod::fourier:
+      return finish(state.fourier(key, channel));
+    case SurrogateMethod::shift:
+      return finish(state.shift(key, channel));
+    default:
+      return finish(state.shuffle(key, channel));
+  }
+}
+
+void SurrogateMaker::make(const RandomKey& key, const Receiver& receive) {
+  const std::size_t channels = state_->source.channels.size();
+  for (std::size_t first = 0; first < channels; first += state_->settings.group_size(channels)) {
+    for (SurrogateProgress progress; !advance(key, first, progress, receive);) continue;
   }
 }
 

@@ -23,6 +23,11 @@ double daylight(double minute) {
   return std::max(std::sin(2 * std::numbers::pi * minute / minutes_a_day) + 0.6, 0.0) + 0.02;
 }
 
+/// Busiest at 17:00, and without the corners of `daylight`, whose harmonics are rhythms too.
+double city_day(double minute) {
+  return std::exp(1.6 * (std::cos(2 * std::numbers::pi * (minute - 1020) / minutes_a_day) - 1));
+}
+
 /// Rises from 1/5 to 3 and falls again.
 double swell(double share_of_record) { return 0.2 + 2.8 * bump(share_of_record, 0.4, 0.15); }
 
@@ -38,8 +43,7 @@ double shared_rate(SyntheticKind kind, double minute, double share_of_record) {
     case SyntheticKind::flat:
       return 1;
     case SyntheticKind::protest:
-      // Busiest at 17:00.
-      return 3 * daylight(minute - 660) * (0.5 + swell(share_of_record));
+      return 5 * city_day(minute) * (0.5 + swell(share_of_record));
     case SyntheticKind::trend:
       return daylight(minute) * swell(share_of_record);
     case SyntheticKind::sparse:

@@ -76,6 +76,12 @@ TEST(Threshold, MatchesThePlainVersionWithOtherSettings) {
   expect_plain_thresholds(data, {.periods = {12, 40}, .threshold_quantile = 0.9}, 1);
 }
 
+// Direct convolution in NumPy gives 0.901 from 225,000 cycles of pairs. Such an estimate scatters
+// by about 0.001, and the fast path may add 0.002.
+TEST(Threshold, IsTheKnownValueOnWhiteNoise) {
+  EXPECT_NEAR(fast_thresholds(white_noise(15, 24'480), {.periods = {20}}, 10)[0], 0.901, 0.004);
+}
+
 TEST(Threshold, InterpolatesWithinABin) {
   EXPECT_DOUBLE_EQ(link_threshold(std::vector<std::int64_t>(locking_bins, 100), {}), 0.99);
   EXPECT_TRUE(is_missing(link_threshold(std::vector<std::int64_t>(locking_bins, 0), {})));

@@ -14,6 +14,9 @@ std::vector<double> amplitude_spectrum(std::span<const double> values);
 /// constant channel.
 double spectral_error(std::span<const double> data, std::span<const double> surrogate);
 
+/// The correlation of consecutive samples, for a series without gaps. It is 0 if that is constant.
+double lag_one_autocorrelation(std::span<const double> values);
+
 /// At the lags 0 to N - 1: the sum of x[t] x[t + lag] over the record, divided by N.
 std::vector<double> autocovariance(std::span<const double> values);
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <complex>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "crowdspin/core/matrix.hpp"
 #include "crowdspin/core/random.hpp"
@@ -28,14 +30,25 @@ struct SurrogateSettings {
   SurrogateMethod method = SurrogateMethod::aaft;
   std::size_t iterations = 20;  ///< Of `iaaft`.
   double kept_period = 0;       ///< `truncated` keeps the phases of longer periods, in samples.
-  std::size_t cycle = 1;        ///< `shift` moves by multiples of this many samples.
+  std::size_t cycle = 1;        ///< `shift` moves by whole cycles of this many samples.
   bool joint = false;           ///< Randomize all channels alike, which keeps cross-spectra.
+
+  /// The channels that are made together: all of them for joint `iaaft`, else one.
+  [[nodiscard]] std::size_t group_size(std::size_t channels) const {
+    return joint && method == SurrogateMethod::iaaft ? channels : 1;
+  }
 };
 
-/// out[t] = values[(t + shift) mod M], where M is the length of the whole cycles in the record. A
-/// shift by whole cycles thus leaves every sample at its place in the cycle.
-void shift_channel(std::span<const double> values, std::size_t shift, std::size_t cycle,
-                   std::span<double> out);
+/// How far a group's surrogate has come. Only `iaaft` takes more than one round.
+struct SurrogateProgress {
+  std::size_t round = 0;
+  std::vector<std::complex<float>> cross_spectrum;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(round, cross_spectrum);
+  }
+};
 
 /// What all surrogates of a series have in common. Threads share one.
 class SurrogateSource {
@@ -75,6 +88,10 @@ class SurrogateMaker {
   void make(const RandomKey& key, const Receiver& receive);
   /// [channel, sample]
   Matrix<double> make(const RandomKey& key);
+  /// The same a round at a time, for the group that starts at `channel`. Returns whether the group
+  /// has been handed over.
+  bool advance(const RandomKey& key, std::size_t channel, SurrogateProgress& progress,
+               const Receiver& receive);
 
  private:
   struct State;

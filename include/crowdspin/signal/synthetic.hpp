@@ -33,7 +33,7 @@ inline constexpr std::array<double, 3> protest_periods{18, 45, 110};
 /// Rhythms come in episodes. In each, the channels that take part have their rates multiplied by
 /// 1 + strength * sin(2 pi t / period + the episode's phase).
 struct PlantedRhythms {
-  std::vector<double> periods;  ///< In samples. None gives a null series.
+  std::vector<double> periods{};  ///< In samples. None gives a null series.
   double strength = 0.5;
   double episode_cycles = 16;  ///< The mean length of an episode.
   double episode_share = 0.3;  ///< The share of the time that episodes take.
@@ -41,7 +41,7 @@ struct PlantedRhythms {
   /// Without a lag, each rhythm has its own independent episodes. With one, each repeats the
   /// episodes of the next faster rhythm that many samples later, and `episode_cycles` counts cycles
   /// of the slowest.
-  std::optional<double> coupling_lag;
+  std::optional<double> coupling_lag{};
 };
 
 struct SyntheticSettings {
