@@ -58,6 +58,7 @@ crowdspin_module(runner PUBLIC crowdspin::store PRIVATE OpenMP::OpenMP_CXX)
 # Program
 add_subdirectory(src/commands)
 include(cmake/Postprocess.cmake)
+include(cmake/Install.cmake)
 
 if(CROWDSPIN_TESTS)
   add_subdirectory(tests)

@@ -25,5 +25,6 @@ endfunction()
 crowdspin_python_command(crowdspin-report report)
 crowdspin_python_command(crowdspin-compare compare)
 crowdspin_python_command(crowdspin-import importer)
+crowdspin_python_command(crowdspin-nightly nightly)
 install(DIRECTORY postprocess/crowdspin DESTINATION ${CMAKE_INSTALL_DATADIR}/crowdspin/python
         PATTERN __pycache__ EXCLUDE)

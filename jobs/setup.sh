@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing: those for building and running, and those of the
-# named groups (tests, slurm, lint, benchmarks). With environment.yml active, or off Debian, it does
+# named groups (tests, lint, benchmarks). With environment.yml active, or off Debian, it does
 # nothing.
 set -euo pipefail
 
 packages=(
-  g++ cmake ninja-build pkg-config git libopenmpi-dev openmpi-bin libhdf5-openmpi-dev
+  g++ cmake ninja-build pkg-config git dpkg-dev file
+  libopenmpi-dev openmpi-bin libhdf5-openmpi-dev
   libboost-program-options-dev libboost-iostreams-dev libboost-locale-dev libfftw3-dev libhwy-dev
   libeigen3-dev libigraph-dev libfmt-dev libhowardhinnant-date-dev libxxhash-dev zlib1g-dev
   python3-numpy python3-h5py python3-matplotlib python3-jinja2 python3-openpyxl
@@ -13,8 +14,10 @@ packages=(
 )
 for group in "$@"; do
   case $group in
-    tests) packages+=(libgtest-dev libgmock-dev python3-pytest python3-scipy python3-psutil) ;;
-    slurm) packages+=(slurmctld slurmd slurm-client munge) ;;
+    tests)
+      packages+=(libgtest-dev libgmock-dev python3-pytest python3-scipy python3-psutil)
+      packages+=(slurmctld slurmd slurm-client munge)
+      ;;
     lint) packages+=(clang-format clang-tidy libomp-14-dev flake8 mypy shellcheck) ;;
     benchmarks) packages+=(libbenchmark-dev time) ;;
     *) echo "setup.sh: there is no group '$group'" >&2 && exit 2 ;;

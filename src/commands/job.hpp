@@ -105,6 +105,7 @@ class Job {
   runner::Machines machines_;
   std::vector<InputFile> inputs_;
   std::optional<runner::Runner> runner_;
+  double time_limit_ = INFINITY;
   bool planned_ = false;
 
   store::Results results_;

@@ -72,24 +72,24 @@ runner::Fingerprint Job::fingerprint() const {
 }
 
 void Job::start_runner() {
+  if (common_.time_limit) {
+    time_limit_ = common_.time_limit->value;
+  } else if (world_.is_root()) {
+    time_limit_ = runner::allocation_seconds_left().value_or(INFINITY) + runner::elapsed_seconds();
+  }
+  time_limit_ = unpack<double>(world_.broadcast(pack(time_limit_)));
   runner::Settings settings{.output = common_.output,
                             .fingerprint = fingerprint(),
                             .overwrite = common_.overwrite,
                             .restart = common_.restart,
                             .extend = common_.extend,
                             .quiet = common_.quiet,
+                            .time_limit = time_limit_,
                             .checkpoint_every = common_.checkpoint_every.value};
   for (const std::string& model : machines_.cpu_models) {
     settings.processors.push_back(
         fmt::format("{} ({})", model, vector_target_name(current_vector_target())));
   }
-  if (common_.time_limit) {
-    settings.time_limit = common_.time_limit->value;
-  } else if (world_.is_root()) {
-    settings.time_limit =
-        runner::allocation_seconds_left().value_or(INFINITY) + runner::elapsed_seconds();
-  }
-  settings.time_limit = unpack<double>(world_.broadcast(pack(settings.time_limit)));
   runner_.emplace(world_, std::move(settings));
 }
 

@@ -44,6 +44,7 @@ void Job::put_provenance() {
   results_.put("/provenance/mixed", runner_->processors().size() > 1, "1");
   results_.put("/provenance/ranks", world_.size(), "1");
   results_.put("/provenance/threads", machines_.threads, "1");
+  results_.put("/provenance/time_limit", time_limit_, "s");
   results_.put("/provenance/bytes_sent", world_.bytes_sent(), "bytes");
 
   for (const auto& [stage, seconds] : runner_->stage_seconds()) seconds_[stage] += seconds;

@@ -1,0 +1,27 @@
+# The libraries as a CMake package, the examples and job scripts, and the Debian package.
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/crowdspin)
+
+get_property(modules GLOBAL PROPERTY crowdspin_modules)
+install(TARGETS ${modules} EXPORT crowdspin)
+install(EXPORT crowdspin NAMESPACE crowdspin:: FILE Targets.cmake DESTINATION ${package_folder})
+install(DIRECTORY include/ TYPE INCLUDE)
+write_basic_package_version_file(crowdspinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/crowdspinConfig.cmake cmake/Dependencies.cmake
+              ${PROJECT_BINARY_DIR}/crowdspinConfigVersion.cmake DESTINATION ${package_folder})
+
+install(DIRECTORY input jobs DESTINATION ${CMAKE_INSTALL_DATADIR}/crowdspin USE_SOURCE_PERMISSIONS
+        REGEX "jobs/(build|demo|setup)\\.sh$" EXCLUDE)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md LICENSE CITATION.cff TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The crowdspin developers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "openmpi-bin, python3-numpy, python3-h5py, python3-matplotlib, python3-jinja2, python3-openpyxl")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-droid-fallback)
+include(CPack)

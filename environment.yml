@@ -1,0 +1,35 @@
+# Everything for building, running and testing crowdspin without root. See docs/installing.md.
+name: crowdspin
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - openmpi
+  - hdf5=*=mpi_openmpi*
+  - libboost-devel
+  - fftw
+  - libhwy
+  - eigen
+  - igraph=0.10
+  - fmt
+  - howardhinnant_date
+  - xxhash
+  - zlib
+  - libxml2-devel
+  - python >=3.11
+  - numpy
+  - h5py
+  - matplotlib-base
+  - jinja2
+  - openpyxl
+  # Tests and benchmarks
+  - gtest
+  - gmock
+  - benchmark
+  - pytest
+  - scipy
+  - psutil

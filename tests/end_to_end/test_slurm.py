@@ -1,0 +1,92 @@
+"""The scripts of jobs/, submitted to a real SLURM."""
+import shutil
+from pathlib import Path
+
+import h5py
+import pytest
+
+from harness import BIN, assert_same_bits, contents, crowdspin, wait_for
+from private_slurm import private_slurm
+
+ONE_CORE = ("--ntasks=1", "--cpus-per-task=1")
+
+
+@pytest.fixture(scope="module")
+def slurm():
+    if not shutil.which("slurmctld", path="/usr/sbin"):
+        pytest.skip("SLURM is not installed")
+    with private_slurm() as cluster:
+        yield cluster
+
+
+def log_of(job):
+    path = Path(f"slurm-{job}.out")
+    return path.read_text() if path.exists() else ""
+
+
+def test_a_signalled_job_is_requeued_and_ends_with_the_same_bits(slurm):
+    sweep = ["--network", "er:2000:10", "--replicas", 400]
+    job = slurm.submit("sweep.sbatch", *sweep, "--checkpoint-every", "100ms")
+    wait_for(Path("sweep.h5.checkpoint").exists)
+    slurm("scancel", "--signal=USR1", job)
+    crowdspin("sweep", *sweep, "--output", "undisturbed.h5")
+    state = slurm.finish(job)
+    assert "JobState=COMPLETED" in state and "Restarts=1" in state, log_of(job)
+    assert "stopped in the stage" in log_of(job) and "already done" in log_of(job)
+    assert_same_bits("undisturbed.h5", "sweep.h5")
+    with h5py.File("sweep.h5") as result:
+        assert (result["provenance/ranks"][()], result["provenance/threads"][()]) == (2, 2)
+
+
+def test_requeues_have_a_cap_and_the_allocation_is_the_time_limit(slurm):
+    endless = ["--network", "clique:1000", "--steps", "1e13"]
+    job = slurm.submit("sweep.sbatch", *endless, "--time-limit", "1ms", sbatch=ONE_CORE,
+                       CROWDSPIN_MAX_REQUEUES="0")
+    assert "ExitCode=75:0" in slurm.finish(job)
+    assert "Unfinished after 0 requeues" in log_of(job)
+
+    # SLURM's shortest limit is a minute, so the test reads the limit instead of waiting for it.
+    slurm("srun", "--time=7", "--ntasks=1", BIN / "crowdspin", "sweep",
+          "--network", "clique:5", "--output", "limited.h5")
+    with h5py.File("limited.h5") as result:
+        assert 300 < result["provenance/time_limit"][()] < 425
+
+
+def test_the_other_scripts_run_and_file_names_stay_text(slurm):
+    crowdspin("synth", "--kind", "flat", "--channels", 3, "--samples", 600, "--output", "a.csv")
+    awkward = "-$(touch hacked) b;.csv"
+    shutil.copy("a.csv", awkward)
+    Path("list.txt").write_bytes(f"a.csv\r\n{awkward}\r\n".encode())
+    jobs = [
+        slurm.submit("surrogate-test.sbatch", "--input", "a.csv", "--until", "sync",
+                     "--max-period", 12),
+        slurm.submit("lag-grid.sbatch", "--input", "a.csv", "--lags", "1:5:1"),
+        slurm.submit("array.sbatch", "list.txt", "transfer", "--lags", "1:5:1",
+                     sbatch=(*ONE_CORE, "--array=1-2")),
+    ]
+    for job in jobs:
+        assert "JobState=FAILED" not in slurm.finish(job), log_of(job)
+    with h5py.File("rhythms.h5") as result:
+        assert result["provenance/options/surrogates"][()] == b"10000"
+    assert contents("transfer.h5")["/transfer/entropy"].shape == (3, 3, 5)
+    assert_same_bits("transfer.h5", "1-a.h5")
+    assert_same_bits("transfer.h5", "2--$(touch hacked) b;.h5")
+    assert not Path("hacked").exists()
+
+
+def test_lone_copies_are_refused_once(slurm):
+    Path("lone.sh").write_text(f"#!/bin/sh\nsrun --mpi=none {BIN}/crowdspin sweep "
+                               "--network clique:5\n")
+    job = slurm("sbatch", "--parsable", "--ntasks=2", "lone.sh")
+    assert "ExitCode=2:0" in slurm.finish(job)
+    assert log_of(job).count("lone copies") == 1
+    assert not Path("sweep.h5").exists()
+
+
+def test_a_failed_night_still_books_the_next(slurm):
+    Path("input").mkdir()
+    Path("input/good.ini").write_text("[sweep]\nnetwork = clique:5\n")
+    Path("input/bad.ini").write_text("[sweep]\nnetwork = missing.txt\n")
+    assert "ExitCode=1:0" in slurm.finish(slurm.submit("nightly.sbatch"))
+    assert contents("nightly/latest/good.h5")
+    assert slurm("squeue", "--noheader", "--format=%j %r") == "crowdspin-nightly BeginTime"
