@@ -150,12 +150,6 @@ std::vector<std::int64_t> Runner::run_packed(const Stage& stage,
   return sum;
 }
 
-std::map<std::string, double> Runner::stage_seconds() const {
-  std::map<std::string, double> seconds;
-  for (const auto& [name, record] : state_.stages) seconds[name] = record.seconds;
-  return seconds;
-}
-
 void Runner::keep_for_extension(store::Results& results) {
   state_.forget_slabs();
   store::Array bytes(std::vector<std::uint8_t>{});

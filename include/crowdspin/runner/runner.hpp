@@ -69,10 +69,9 @@ class Runner {
     return outcome;
   }
 
-  // These three are complete on the root alone.
-  [[nodiscard]] std::map<std::string, double> stage_seconds() const;
-  [[nodiscard]] const std::vector<std::string>& processors() const { return state_.processors; }
-  /// Adds the finished stages to `results`, for a later `Settings::extend`.
+  /// The finished stages and the processors that ran them, on the root alone.
+  [[nodiscard]] const Checkpoint& state() const { return state_; }
+  /// On the root, adds the finished stages to `results`, for a later `Settings::extend`.
   void keep_for_extension(store::Results& results);
 
   /// The root calls `write` with the temporary's name, then gives that file the output's name.

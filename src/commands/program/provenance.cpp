@@ -40,14 +40,17 @@ void Job::put_provenance() {
   text("libraries", fmt::format("{}, HDF5 {}, {}", build.libraries, store::hdf5_version(),
                                 runner::mpi_version()));
   text("cpu_target", vector_target_name(current_vector_target()));
-  text("cpu_model", fmt::format("{}", fmt::join(runner_->processors(), "; ")));
-  results_.put("/provenance/mixed", runner_->processors().size() > 1, "1");
+  text("cpu_model", fmt::format("{}", fmt::join(runner_->state().processors, "; ")));
+  results_.put("/provenance/mixed", runner_->state().processors.size() > 1, "1");
   results_.put("/provenance/ranks", world_.size(), "1");
   results_.put("/provenance/threads", machines_.threads, "1");
   results_.put("/provenance/time_limit", time_limit_, "s");
   results_.put("/provenance/bytes_sent", world_.bytes_sent(), "bytes");
 
-  for (const auto& [stage, seconds] : runner_->stage_seconds()) seconds_[stage] += seconds;
+  for (const auto& [stage, record] : runner_->state().stages) {
+    seconds_[stage] += record.seconds;
+    results_.put("/provenance/tasks/" + stage, record.rows.size(), "1");
+  }
   seconds_["total"] = runner::elapsed_seconds();
   for (const auto& [name, seconds] : seconds_) {
     results_.put("/provenance/seconds/" + name, seconds, "s");
