@@ -21,13 +21,13 @@ std::vector<std::uint32_t> find_communities(const Network& network, const Random
 
   const IgraphLock lock(key);
   const Igraph graph([&](igraph_t* made) {
-    igraph_vector_int_t view;
+    igraph_vector_int_t view{};
     return igraph_create(made, igraph_vector_int_view(&view, ends.data(), std::ssize(ends)),
                          std::ssize(communities), false);
   });
   IgraphOwner<igraph_vector_int_t, igraph_vector_int_destroy> membership(
       [](igraph_vector_int_t* made) { return igraph_vector_int_init(made, 0); });
-  igraph_vector_t view;
+  igraph_vector_t view{};
   const igraph_vector_t* strengths =
       network.weighted() ? igraph_vector_view(&view, weights.data(), std::ssize(weights)) : nullptr;
   check_igraph(

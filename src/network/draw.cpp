@@ -13,7 +13,7 @@ igraph_integer_t rounded(double value) { return std::llround(value); }
 igraph_error_t make_lattice(igraph_t* graph, const std::vector<double>& sides) {
   std::vector<igraph_integer_t> lengths(sides.size());
   std::ranges::transform(sides, lengths.begin(), rounded);
-  igraph_vector_int_t view;
+  igraph_vector_int_t view{};
   igraph_vector_int_view(&view, lengths.data(), std::ssize(lengths));
   return igraph_square_lattice(graph, &view, 1, false, false, nullptr);
 }
@@ -27,8 +27,8 @@ igraph_error_t make_blocks(igraph_t* graph, const std::vector<double>& parameter
     chances[block * count + block] = parameters[2] / std::max(size - 1, 1.0);
   }
   const std::vector<igraph_integer_t> sizes(count, rounded(size));
-  igraph_matrix_t chance_view;
-  igraph_vector_int_t size_view;
+  igraph_matrix_t chance_view{};
+  igraph_vector_int_t size_view{};
   igraph_matrix_view(&chance_view, chances.data(), std::ssize(sizes), std::ssize(sizes));
   igraph_vector_int_view(&size_view, sizes.data(), std::ssize(sizes));
   return igraph_sbm_game(graph, rounded(size + outsiders), &chance_view, &size_view, directed,

@@ -138,6 +138,12 @@ std::size_t Network::arcs() const {
   return is_clique() ? nodes_ * (nodes_ - 1) : neighbours_.size();
 }
 
+double Network::bytes() const {
+  return static_cast<double>(names_.size() * sizeof(std::string) +
+                             weights_.size() * sizeof(double) +
+                             (first_arc_.size() + neighbours_.size()) * sizeof(Node));
+}
+
 std::string Network::name(Node node) const {
   return names_.empty() ? std::to_string(node + 1) : names_[node];
 }

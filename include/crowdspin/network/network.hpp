@@ -76,6 +76,13 @@ class Network {
   /// Nodes with no tie in either direction.
   [[nodiscard]] std::size_t isolated_nodes() const;
 
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(nodes_, directed_, names_, first_arc_, neighbours_, weights_, cleaning_);
+  }
+
+  [[nodiscard]] double bytes() const;
+
  private:
   void store_arcs(const TieList& list);
 

@@ -1,0 +1,86 @@
+#include "crowdspin/cooperation/ensemble.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <numeric>
+
+#include "crowdspin/cooperation/chains.hpp"
+
+namespace crowdspin::cooperation {
+
+std::vector<network::Node> place_defectors(const network::Network& network,
+                                           const Placement& placement, const RandomKey& key) {
+  if (placement.rule == Placement::Rule::listed || placement.count == 0) return placement.listed;
+  std::vector<network::Node> order(network.nodes());
+  std::iota(order.begin(), order.end(), 0);
+  Random(key).shuffle(order);
+  if (placement.rule == Placement::Rule::degree) {
+    const auto audience = network.audiences();
+    std::ranges::stable_sort(order, std::greater(), [&](auto node) { return audience[node]; });
+  }
+  order.resize(placement.count);
+  return order;
+}
+
+/// Made by the first task that needs it, so that a refusal or a dry run never pays for it.
+struct Ensemble::SharedGroup {
+  std::mutex mutex;
+  std::shared_ptr<const Group> group;
+};
+
+Ensemble::Ensemble(std::shared_ptr<const network::Network> first,
+                   const std::optional<network::Generator>& generator, Traits traits,
+                   const Model& model, const RandomKey& key)
+    : first_(std::move(first)),
+      generator_(generator && generator->is_random() ? generator : std::nullopt),
+      traits_(std::move(traits)),
+      model_(model),
+      key_(key) {
+  place({});
+}
+
+RandomKey Ensemble::network_key(const RandomKey& key, std::size_t batch) {
+  return key.child("network").child(batch);
+}
+
+RandomKey Ensemble::run_key(std::size_t batch) const { return key_.child("run").child(batch); }
+
+void Ensemble::place(Placement placement) {
+  placement_ = std::move(placement);
+  const bool fixed = placement_.rule == Placement::Rule::listed || placement_.count == 0;
+  shared_ = fixed && !generator_ ? std::make_shared<SharedGroup>() : nullptr;
+}
+
+std::optional<Clique> Ensemble::as_clique() const {
+  if (!first_->is_clique() || generator_ || !traits_.empty()) return std::nullopt;
+  return Clique{first_->nodes(), placement_.count, model_};
+}
+
+std::shared_ptr<const Group> Ensemble::group(std::size_t batch) const {
+  const auto make = [&](const network::Network& network) {
+    const auto defectors =
+        place_defectors(network, placement_, key_.child("defectors").child(batch));
+    return std::make_shared<const Group>(network, defectors, traits_, model_);
+  };
+  if (generator_ && batch > 0) return make(generator_->draw(network_key(key_, batch)));
+  if (!shared_) return make(*first_);
+  const std::scoped_lock lock(shared_->mutex);
+  if (!shared_->group) shared_->group = make(*first_);
+  return shared_->group;
+}
+
+double Ensemble::batch_bytes() const {
+  const double spins = 8 * static_cast<double>(first_->nodes());
+  return spins + std::max(Group::bytes(*first_, model_), generator_ ? generator_->bytes() : 0);
+}
+
+double Ensemble::batch_seconds(std::uint64_t steps) const {
+  const double arcs = first_->is_clique() ? 0 : static_cast<double>(first_->arcs());
+  const double weight_factor = first_->weighted() || model_.scale == EnergyScale::total ? 3 : 1;
+  const double per_arc = generator_ ? 1e-7 : 1e-8;
+  return arcs * per_arc +
+         static_cast<double>(steps) *
+             seconds_per_step(static_cast<double>(first_->nodes()), arcs * weight_factor);
+}
+
+}  // namespace crowdspin::cooperation

@@ -1,0 +1,74 @@
+#include <benchmark/benchmark.h>
+
+#include "crowdspin/cooperation/sweep_run.hpp"
+#include "crowdspin/core/grid.hpp"
+#include "crowdspin/network/generator.hpp"
+
+namespace {
+
+using namespace crowdspin;
+using namespace crowdspin::cooperation;
+
+struct Workload {
+  std::string name;
+  std::string network;
+  std::size_t temperatures = 64;
+  std::size_t replicas = 1;
+  bool weighted = false;
+};
+
+network::Network with_random_weights(const network::Network& plain) {
+  network::TieList list;
+  list.nodes = plain.nodes();
+  Random random;
+  for (network::Node node = 0; node < plain.nodes(); ++node) {
+    for (network::Node index = 0; index < plain.degree(node); ++index) {
+      const network::Node other = plain.is_clique() ? index : plain.neighbours(node)[index];
+      if (other >= node) continue;
+      list.ties.push_back({node, other});
+      list.weights.push_back(0.1 + random.uniform());
+    }
+  }
+  return network::Network(std::move(list));
+}
+
+/// A whole task of `sweep`, with all its measurements. An item is one attempted flip.
+void run_workload(benchmark::State& state, const Workload& workload) {
+  constexpr std::uint64_t steps = 4'000'000;
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  auto ties = network::Generator::parse(workload.network, false)->draw(RandomKey());
+  if (workload.weighted) ties = with_random_weights(ties);
+  const Group group(ties, {}, {}, {});
+  const double spacing = 0.4 / static_cast<double>(workload.temperatures + 1);
+  const auto temperatures = linear_grid(spacing, 0.4 - spacing / 2, spacing);
+  for ([[maybe_unused]] auto iteration : state) {
+    SweepRun run(group, temperatures, workload.replicas, steps, false, RandomKey());
+    while (!run.finished()) run.advance();
+    benchmark::DoNotOptimize(run.tally());
+  }
+  const auto attempts = static_cast<std::int64_t>(steps * temperatures.size() * workload.replicas);
+  state.SetItemsProcessed(state.iterations() * attempts);
+}
+
+const bool registered = [] {
+  std::vector<Workload> workloads;
+  for (const auto& [name, network] : {std::pair{"metropolis-clique-100", "clique:100"},
+                                      {"metropolis-er-1000", "er:1000:10"},
+                                      {"metropolis-er-100000", "er:100000:10"}}) {
+    workloads.push_back({name, network});
+    workloads.push_back({std::string(name) + "/one-temperature", network, 1, 64});
+    workloads.push_back({std::string(name) + "/weighted", network, 64, 1, true});
+  }
+  workloads.push_back({"metropolis-er-1000/five-temperatures", "er:1000:10", 5, 12});
+  workloads.push_back({"metropolis-er-1000/sixteen-replicas", "er:1000:10", 1, 16});
+  workloads.push_back({"metropolis-er-1000/scale-free", "ba:1000:10"});
+  workloads.push_back({"metropolis-dense", "er:1000:500"});
+  workloads.push_back({"metropolis-million", "er:1000000:10"});
+  for (const Workload& workload : workloads) {
+    benchmark::RegisterBenchmark(workload.name.c_str(), run_workload, workload)
+        ->Unit(benchmark::kMillisecond);
+  }
+  return true;
+}();
+
+}  // namespace
