@@ -190,6 +190,7 @@ Top find_header(const Sample& sample, const Format& format, const Hints& hints) 
   while (!layout.names.empty() && last_is_unused()) {
     layout.names.pop_back();
   }
+  if (hints.columns > 0) layout.names.resize(hints.columns);
   layout.kinds = commonest_kinds(data, layout.names.size());
   for (const SampleRow& row : data) {
     const std::size_t width = layout.names.size();

@@ -94,7 +94,7 @@ char Reader::mark_for_ambiguous(std::size_t column) {
   MarkEvidence& evidence = *state_->evidence;
   const bool is_plain_csv = written == '.' && separator == ',';
   if (agreed_mark(evidence, column) == 0 && !is_plain_csv && !evidence.from_whole_file) {
-    Reader all = reopen("its decimal mark is unclear at the top; or give --decimal");
+    Reader all = reopen();
     while (all.next()) {
       weigh_row(evidence, layout().kinds, [&](std::size_t index) { return all.cell(index); });
     }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
@@ -81,6 +80,7 @@ std::size_t Reader::line() const { return state_->splitter.line(); }
 std::string Reader::where() const { return fmt::format("{}, line {}", path(), line()); }
 
 bool Reader::next() {
+  skipped_ = {};
   while (next_row()) {
     std::size_t filled = 0;
     std::size_t longest = 0;
@@ -88,8 +88,10 @@ bool Reader::next() {
       filled = cells_[column].empty() ? filled : column + 1;
       longest = std::max(longest, cells_[column].size());
     }
-    if (filled == 0 || line() < state_->first_data_line ||
-        (cells_[0].starts_with('#') && is_comment())) {
+    if (line() < state_->first_data_line || (cells_[0].starts_with('#') && is_comment())) continue;
+    if (filled == 0) {
+      const bool blank = cells_.size() == 1 && !state_->splitter.was_quoted(cells_[0]);
+      ++(blank ? skipped_.blank_lines : skipped_.empty_rows);
       continue;
     }
     if (longest > max_cell_bytes) {
@@ -167,10 +169,7 @@ void Reader::reject(std::size_t column, std::string_view problem) const {
   throw InputError("{}, {}: {} {}", where(), describe(column), quote(cells_[column]), problem);
 }
 
-Reader Reader::reopen(std::string_view reason) const {
-  if (!std::filesystem::is_regular_file(path())) {
-    throw InputError("{} cannot be read twice, so save it as a file first: {}", path(), reason);
-  }
+Reader Reader::reopen() const {
   Reader reader(path(), format(), state_->hints);
   if (state_->took_first_row) {
     reader.take_first_row_as_header();

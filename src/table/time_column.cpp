@@ -88,7 +88,7 @@ void TimeColumn::settle_order(std::string_view text) {
     if (order_ == DateOrder::detect) order_ = proven_order(row[column_]);
   }
   if (order_ != DateOrder::detect) return;
-  Reader all = reader_->reopen("the order of day and month is unclear; or give --date-order");
+  Reader all = reader_->reopen();
   while (order_ == DateOrder::detect && all.next()) order_ = proven_order(all.cell(column_));
   if (order_ == DateOrder::detect) {
     reader_->reject(column_,

@@ -78,7 +78,7 @@ bool are_serial_days(const std::vector<std::string_view>& cells, bool is_named_d
     }
     has_long_fraction = has_long_fraction || decimals > 6;
   }
-  return has_long_fraction || is_named_date;
+  return has_long_fraction || (is_named_date && !cells.empty());
 }
 
 double typical_magnitude(const std::vector<std::string_view>& cells) {
@@ -94,9 +94,9 @@ TimeFormat format_of_numbers(std::string_view name, const std::vector<std::strin
                              std::optional<double> unit) {
   using Form = TimeFormat::Form;
   const double magnitude = typical_magnitude(cells);
-  if (!unit && !cells.empty()) {
+  if (!unit) {
     const std::vector<std::string> words = words_of(name);
-    if (std::ranges::all_of(cells, is_likely_date_in_digits))
+    if (!cells.empty() && std::ranges::all_of(cells, is_likely_date_in_digits))
       return {Form::date_digits, Axis::dates};
     if (are_serial_days(cells, !words.empty() && words.front().starts_with("dat"))) {
       return {Form::serial_day, Axis::dates};

@@ -23,6 +23,8 @@ struct Hints {
   bool short_rows = false;
   /// Lines that start with % are comments too.
   bool percent_comments = false;
+  /// The number of columns, in a format without a header that fixes it.
+  std::size_t columns = 0;
 };
 
 /// Recognises a header by any one of these column names, in any letter case.
@@ -75,6 +77,12 @@ class Reader {
   bool next();
   /// The line on which the row starts, from 1.
   [[nodiscard]] std::size_t line() const;
+  /// What `next` skipped just before this row, where that could be a sample without values.
+  struct Skipped {
+    std::size_t blank_lines = 0;
+    std::size_t empty_rows = 0;  ///< rows of bare separators or empty quotes
+  };
+  [[nodiscard]] Skipped skipped() const { return skipped_; }
   /// A cell, unquoted and trimmed. It is valid until the next call of `next`.
   [[nodiscard]] std::string_view cell(std::size_t column) const { return cells_[column]; }
   /// A cell as a number, with the file's decimal mark; NaN if it is missing.
@@ -87,9 +95,8 @@ class Reader {
   /// Throws "FILE, line 12, column 3 ('size'): 'CELL' PROBLEM".
   [[noreturn]] void reject(std::size_t column, std::string_view problem) const;
 
-  /// A second reader at the top of the same file. A pipe cannot give one: then the message ends
-  /// in `reason`, which says why it is needed.
-  [[nodiscard]] Reader reopen(std::string_view reason) const;
+  /// A second reader at the top of the same file.
+  [[nodiscard]] Reader reopen() const;
   /// Makes the first row of data the header. Call it before `next`.
   void take_first_row_as_header();
 
@@ -104,6 +111,7 @@ class Reader {
   std::unique_ptr<State> state_;
   std::vector<std::string_view> cells_;
   std::size_t columns_ = 0;
+  Skipped skipped_;
 };
 
 }  // namespace crowdspin::table

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "crowdspin/network/network.hpp"
+#include "crowdspin/table/format.hpp"
+
+namespace crowdspin::inputs {
+
+/// How a plain table is read. The other formats announce themselves.
+enum class NetworkForm : std::uint8_t { detect, edges, matrix };
+
+/// Each member is the option of that name; `form` is --network-format.
+struct NetworkRequest {
+  table::Format format = {};
+  bool directed = false;
+  std::vector<std::string> edge_columns = {};  ///< Two columns, or three with the weight.
+  std::string weight_column = {};              ///< "none" ignores weights, in any format.
+  NetworkForm form = NetworkForm::detect;
+};
+
+struct NetworkInput {
+  network::TieList ties;
+  std::string layout;                 ///< "an edge list with ties in column 1 and column 2"
+  std::vector<std::string> left_out;  ///< A phrase for each thing that was not used.
+};
+
+/// Reads an edge list, an adjacency matrix, GraphML, GML, Pajek or Matrix Market, told apart by
+/// their contents. Ties are directed if the file says so, or else if the request does.
+NetworkInput read_network(const std::string& path, const NetworkRequest& request);
+
+}  // namespace crowdspin::inputs

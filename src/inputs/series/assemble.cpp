@@ -1,0 +1,264 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+#include "inputs/series/channels.hpp"
+
+namespace crowdspin::inputs {
+namespace {
+
+using Shape = Records::Shape;
+
+void sort_by_time(Block& block) {
+  if (std::ranges::is_sorted(block.times)) return;
+  std::vector<std::size_t> order(block.times.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t row) { return block.times[row]; });
+  const auto rearrange = [&](auto& values) {
+    const auto old = values;
+    for (std::size_t row = 0; row < old.size(); ++row) values[row] = old[order[row]];
+  };
+  rearrange(block.times);
+  rearrange(block.lines);
+  std::ranges::for_each(block.values, rearrange);
+}
+
+[[noreturn]] void refuse_repeat(const std::string& where, const std::string& other,
+                                Microseconds time, const Records& records) {
+  const Axis axis = records.axis.value_or(Axis::samples);
+  throw InputError(
+      "{}: the time {} is repeated{}: remove one of the rows{}. {}", where,
+      describe_time(time, axis), other,
+      axis == Axis::dates
+          ? ", or write times in UTC or with their zones if a clock change repeats an hour"
+          : "",
+      records.repeat_hint);
+}
+
+void refuse_repeats(const Block& block, const Records& records) {
+  const auto repeat = std::ranges::adjacent_find(block.times);
+  if (repeat == block.times.end()) return;
+  const auto row = static_cast<std::size_t>(repeat - block.times.begin());
+  refuse_repeat(block.where(row + 1),
+                block.lines.empty() ? "" : fmt::format(" from line {}", block.lines[row]), *repeat,
+                records);
+}
+
+double common_step(const Records& records) {
+  if (records.window.width > 0) return static_cast<double>(records.window.width);
+  if (records.times_are_row_numbers) return table::one_second;
+  const Axis axis = records.axis.value_or(Axis::samples);
+  if (records.shape != Shape::files) return likely_step(records.blocks).value_or(table::one_second);
+  std::optional<double> first;
+  for (const Block& block : records.blocks) {
+    const std::optional<double> step = likely_step({&block, 1});
+    if (first && step && std::abs(*step - *first) > 0.01 * *first) {
+      throw InputError(
+          "{} has a step of {}, and the files before it {}: give a --bin-width that "
+          "is a multiple of both",
+          block.path, describe_step(*step, axis), describe_step(*first, axis));
+    }
+    if (!first) first = step;
+  }
+  return first.value_or(table::one_second);
+}
+
+/// The part of the grid that one segment covers.
+struct Stretch {
+  const Block* first = nullptr;  ///< The blocks with its first and last times.
+  const Block* last = nullptr;
+  std::size_t offset = 0;
+  std::size_t samples = 0;
+  Microseconds longest_gap = 0;
+};
+
+/// Files are cut to the span that they share; the channels of a table span all its rows.
+std::vector<Stretch> find_stretches(const Records& records, double step) {
+  const bool shared = records.shape == Shape::files;
+  const Axis axis = records.axis.value_or(Axis::samples);
+  std::vector<Stretch> stretches(records.segments);
+  for (const Block& block : records.blocks) {
+    Stretch& s = stretches[block.segment];
+    if (s.first == nullptr || (block.times.front() < s.first->times.front()) != shared)
+      s.first = &block;
+    if (s.last == nullptr || (block.times.back() > s.last->times.back()) != shared) s.last = &block;
+    for (std::size_t row = 1; row < block.times.size(); ++row) {
+      s.longest_gap = std::max(s.longest_gap, block.times[row] - block.times[row - 1]);
+    }
+  }
+  std::size_t offset = 0;
+  for (Stretch& s : stretches) {
+    s.offset = offset;
+    if (s.first == nullptr) continue;
+    const std::string from = describe_time(s.first->times.front(), axis);
+    const std::string to = describe_time(s.last->times.back(), axis);
+    const double samples =
+        std::round(static_cast<double>(s.last->times.back() - s.first->times.front()) / step) + 1;
+    if (samples < 1) {
+      throw InputError(
+          "The files share no time: {} ends at {}, and {} starts at {}. Files of "
+          "successive periods must be joined into one",
+          s.last->path, to, s.first->path, from);
+    }
+    require_sound_span(
+        samples, shared ? 0 : static_cast<double>(s.longest_gap) / step,
+        fmt::format("The times run from {} ({}) to {} ({}) in steps of {}", from, s.first->where(0),
+                    to, s.last->where(s.last->times.size() - 1), describe_step(step, axis)));
+    s.samples = static_cast<std::size_t>(samples);
+    offset += s.samples;
+  }
+  return stretches;
+}
+
+constexpr std::size_t outside = ~std::size_t{0};
+
+/// The sample of each row, or `outside`.
+std::vector<std::size_t> samples_of_rows(const Block& block, const Stretch& stretch, double step,
+                                         Axis axis) {
+  std::vector<std::size_t> samples(block.times.size());
+  const Microseconds origin = stretch.first->times.front();
+  std::optional<std::int64_t> before;
+  for (std::size_t row = 0; row < samples.size(); ++row) {
+    const std::optional<std::int64_t> place = place_on_grid(block.times[row], origin, step);
+    if (!place || place == before) {
+      throw InputError(
+          "{}: the times are uneven: {} is not a whole number of steps of {} from {} "
+          "({}). Correct it, or give --bin-width to gather the rows in bins",
+          block.where(row), describe_time(block.times[row], axis), describe_step(step, axis),
+          describe_time(origin, axis), stretch.first->where(0));
+    }
+    before = place;
+    const auto sample = static_cast<std::size_t>(*place);
+    samples[row] = sample < stretch.samples ? stretch.offset + sample : outside;
+  }
+  return samples;
+}
+
+/// Where the files' channels go in the series.
+struct ChannelPlan {
+  std::vector<std::string> names;
+  std::vector<std::uint32_t> row_of;  ///< For each channel of the records, or `no_channel`.
+};
+
+ChannelPlan plan_channels(Records& records, const SeriesRequest& request) {
+  const bool is_long = records.shape == Shape::long_table;
+  if (!is_long) rename_channels(records.names, request);
+  complete_names(records.names);
+  ChannelMap map(request);
+  std::vector<std::uint32_t> target(records.names.size());
+  std::iota(target.begin(), target.end(), 0);
+  std::vector<std::uint32_t> chosen = target;
+  const bool maps = !request.channel_map.empty();
+  if (maps) {
+    for (std::uint32_t& channel : target) channel = map.channel_of(records.names[channel]);
+    map.report(records.left_out);
+  }
+  const std::vector<std::string>& names = maps ? map.names() : records.names;
+  std::vector<double> totals(names.size());
+  std::vector<bool> is_used(names.size());
+  for (const Block& block : records.blocks) {
+    for (std::size_t c = 0; c < block.channels.size(); ++c) {
+      const std::uint32_t channel = target[block.channels[c]];
+      if (channel == no_channel) continue;
+      is_used[channel] = true;
+      if (request.top == 0) continue;
+      for (const double value : block.values[c]) totals[channel] += is_missing(value) ? 0 : value;
+    }
+  }
+  if (maps || is_long) chosen = natural_order(names);
+  std::erase_if(chosen, [&](std::uint32_t channel) { return !is_used[channel]; });
+  if (!records.columns_are_chosen) chosen = pick_channels(chosen, names, request.columns);
+  keep_top_channels(chosen, names, totals, request.top, records.left_out);
+
+  ChannelPlan plan;
+  std::vector<std::uint32_t> row_of(names.size(), no_channel);
+  for (const std::uint32_t channel : chosen) {
+    row_of[channel] = static_cast<std::uint32_t>(plan.names.size());
+    plan.names.push_back(names[channel]);
+  }
+  for (const std::uint32_t channel : target) {
+    plan.row_of.push_back(channel == no_channel ? no_channel : row_of[channel]);
+  }
+  return plan;
+}
+
+/// Joins the blocks that the files of a long table have for one channel.
+void join_blocks(std::vector<Block>& blocks) {
+  std::ranges::stable_sort(blocks, {}, [](const Block& block) { return block.channels[0]; });
+  std::vector<Block> joined;
+  for (Block& block : blocks) {
+    if (joined.empty() || joined.back().channels != block.channels) {
+      joined.push_back(std::move(block));
+      continue;
+    }
+    Block& whole = joined.back();
+    whole.path = "the input files";
+    whole.lines.clear();
+    whole.times.insert(whole.times.end(), block.times.begin(), block.times.end());
+    whole.values[0].insert(whole.values[0].end(), block.values[0].begin(), block.values[0].end());
+  }
+  blocks = std::move(joined);
+}
+
+}  // namespace
+
+SeriesInput assemble(Records records, const SeriesRequest& request) {
+  const bool is_long = records.shape == Shape::long_table;
+  if (is_long && request.files.size() > 1) join_blocks(records.blocks);
+  for (Block& block : records.blocks) {
+    sort_by_time(block);
+    if (!is_long || !request.bin_width) refuse_repeats(block, records);
+  }
+  if (request.bin_width) put_in_bins(records, request);
+  if (records.blocks.empty())
+    throw InputError("{} has no row with a channel, or fills no bin", request.files[0]);
+  const ChannelPlan plan = plan_channels(records, request);
+  const double step = common_step(records);
+  const std::vector<Stretch> stretches = find_stretches(records, step);
+  const std::size_t samples = stretches.back().offset + stretches.back().samples;
+  require_room(plan.names.size(), samples, request.files[0]);
+
+  // A channel that gathers several ids is their sum, and is missing wherever one of them is.
+  std::vector<std::uint32_t> sources(plan.names.size());
+  for (const std::uint32_t row : plan.row_of) {
+    if (row != no_channel) ++sources[row];
+  }
+  const bool gathers = std::ranges::max(sources) > 1;
+  Matrix<double> values(plan.names.size(), samples,
+                        gathers || request.absent_as_zero ? 0 : missing);
+  Matrix<std::uint32_t> present(gathers ? plan.names.size() : 0, samples);
+  std::size_t cut = 0;
+  for (Block& block : records.blocks) {
+    const std::vector<std::size_t> places = samples_of_rows(block, stretches[block.segment], step,
+                                                            records.axis.value_or(Axis::samples));
+    cut += static_cast<std::size_t>(std::ranges::count(places, outside));
+    for (std::size_t c = 0; c < block.channels.size(); ++c) {
+      const std::vector<double> source = std::move(block.values[c]);
+      const std::uint32_t channel = plan.row_of[block.channels[c]];
+      for (std::size_t row = 0; row < places.size() && channel != no_channel; ++row) {
+        if (places[row] == outside) continue;
+        double& value = values(channel, places[row]);
+        value = gathers ? value + source[row] : source[row];
+        if (gathers) ++present(channel, places[row]);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < present.flat().size() && !request.absent_as_zero; ++i) {
+    if (present.flat()[i] < sources[i / samples]) values.flat()[i] = missing;
+  }
+  records.count_left_out(cut, "row", "outside the span that all files share");
+
+  const auto first =
+      std::ranges::find_if(stretches, [](const Stretch& s) { return s.samples > 0; });
+  SeriesInput input = records.result(first->first->times.front(), step);
+  input.series.names = plan.names;
+  input.series.values = std::move(values);
+  for (const Stretch& stretch : stretches) {
+    if (stretch.offset > 0 && stretch.samples > 0) input.segment_starts.push_back(stretch.offset);
+  }
+  return input;
+}
+
+}  // namespace crowdspin::inputs

@@ -1,0 +1,157 @@
+#include "inputs/series/channels.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+#include "table/ascii.hpp"
+
+namespace crowdspin::inputs {
+namespace {
+
+std::optional<std::size_t> counting_number(std::string_view text) {
+  const auto number =
+      std::ranges::all_of(text, table::is_digit) ? parse_number(text) : std::nullopt;
+  if (!number || *number < 1 || *number > table::max_columns) return std::nullopt;
+  return static_cast<std::size_t>(*number);
+}
+
+}  // namespace
+
+ChannelMap::ChannelMap(const SeriesRequest& request) : path_(request.channel_map) {
+  if (path_.empty()) return;
+  // A header that goes unnoticed is one more id, and does no harm.
+  table::Reader reader(path_, {.encoding = request.format.encoding});
+  if (reader.columns() != 2) {
+    throw InputError("--channel-map: {} has {}, and must have two: id and channel", path_,
+                     count_of(reader.columns(), "column"));
+  }
+  const auto add = [&](std::string_view id, std::string_view name) {
+    const std::uint32_t channel = channels_.add(name);
+    const std::uint32_t index = ids_.add(id);
+    if (index == channel_of_id_.size()) channel_of_id_.push_back(channel);
+    return channel_of_id_[index] == channel;
+  };
+  if (reader.layout().has_header) add(reader.layout().names[0], reader.layout().names[1]);
+  while (reader.next()) {
+    if (!reader.lacks_name(1) && !add(reader.cell(0), reader.cell(1))) {
+      reader.reject(0, "already has another channel: keep one row for each id");
+    }
+  }
+}
+
+std::uint32_t ChannelMap::channel_of(std::string_view id) {
+  if (path_.empty()) return channels_.add(id);
+  if (const auto index = ids_.find(id)) {
+    was_used_ = true;
+    return channel_of_id_[*index];
+  }
+  if (unknown_.size() < max_channels) unknown_.add(id);
+  return no_channel;
+}
+
+void ChannelMap::report(std::vector<std::string>& left_out) const {
+  if (unknown_.size() == 0) return;
+  if (!was_used_) {
+    throw InputError(
+        "--channel-map: the first column of {} has none of the input's ids, such as {}", path_,
+        list_names(unknown_.names(), 3));
+  }
+  left_out.push_back(
+      fmt::format("ids that {} gives no channel: {}", path_, list_names(unknown_.names())));
+}
+
+std::vector<std::uint32_t> pick_channels(const std::vector<std::uint32_t>& candidates,
+                                         std::span<const std::string> names,
+                                         std::span<const std::string> wanted) {
+  if (wanted.empty()) return candidates;
+  std::vector<std::string> known;
+  known.reserve(candidates.size());
+  for (const std::uint32_t channel : candidates) known.push_back(names[channel]);
+  const bool names_are_numbers = std::ranges::any_of(
+      known, [](const std::string& name) { return parse_number(name).has_value(); });
+  std::vector<std::uint32_t> picked;
+  for (const std::string& item : expand_ranges(wanted)) {
+    auto found = std::ranges::find(known, item);
+    if (found == known.end()) found = std::ranges::find(known, table::folded(item), table::folded);
+    std::size_t position = found - known.begin();
+    if (found == known.end() && !names_are_numbers)
+      position = counting_number(item).value_or(0) - 1;
+    if (position >= known.size()) {
+      throw InputError("--columns: the input has no channel {}.{} Its channels are {}", quote(item),
+                       suggestion(item, known), list_names(known, 20));
+    }
+    if (std::ranges::find(picked, candidates[position]) != picked.end()) {
+      throw InputError("--columns names {} twice", quote(known[position]));
+    }
+    picked.push_back(candidates[position]);
+  }
+  return picked;
+}
+
+void keep_top_channels(std::vector<std::uint32_t>& chosen, std::span<const std::string> names,
+                       std::span<const double> totals, std::size_t top,
+                       std::vector<std::string>& left_out) {
+  if (top == 0 || top >= chosen.size()) return;
+  std::vector<std::uint32_t> ranked = chosen;
+  std::ranges::stable_sort(ranked, std::greater(), [&](std::uint32_t c) { return totals[c]; });
+  std::vector<std::string> dropped;
+  std::vector<bool> is_dropped(names.size());
+  for (const std::uint32_t channel : std::span(ranked).subspan(top)) {
+    dropped.push_back(names[channel]);
+    is_dropped[channel] = true;
+  }
+  std::erase_if(chosen, [&](std::uint32_t channel) { return is_dropped[channel]; });
+  left_out.push_back(fmt::format("channels below --top {}: {}", top, list_names(dropped)));
+}
+
+void rename_channels(std::vector<std::string>& names, const SeriesRequest& request) {
+  if (request.names.empty()) return;
+  const auto read = [&](char separator) {
+    table::Reader reader(request.names,
+                         {request.format.encoding, separator, 0, table::Header::absent});
+    std::vector<std::string> given;
+    while (given.size() <= max_channels && reader.next()) {
+      for (std::size_t c = 0; c < reader.columns(); ++c) given.emplace_back(reader.cell(c));
+    }
+    return given;
+  };
+  std::vector<std::string> given = read(table::whole_lines);
+  if (given.size() == 1 && names.size() > 1) given = read(0);  // all on one line
+  if (given.size() != names.size()) {
+    throw InputError("--names: {} has {}, but the input has {}: give one name on each line{}",
+                     request.names, count_of(given.size(), "name"),
+                     count_of(names.size(), "channel"),
+                     request.transpose ? "" : ", and --transpose if the input's rows are channels");
+  }
+  names = std::move(given);
+}
+
+void complete_names(std::vector<std::string>& names) {
+  std::set<std::string> seen;
+  for (std::size_t channel = 0; channel < names.size(); ++channel) {
+    std::string& name = names[channel];
+    if (name.empty()) name = std::to_string(channel + 1);
+    while (!seen.insert(name).second) name += fmt::format(" ({})", channel + 1);
+  }
+}
+
+std::vector<std::string> expand_ranges(std::span<const std::string> items) {
+  std::vector<std::string> expanded;
+  for (const std::string& item : items) {
+    const std::vector<std::string_view> ends = split(item, ':');
+    const auto first = ends.size() == 2 ? counting_number(ends[0]) : std::nullopt;
+    const auto last = ends.size() == 2 ? counting_number(ends[1]) : std::nullopt;
+    if (!first || !last || *last < *first) {
+      expanded.push_back(item);
+      continue;
+    }
+    for (std::size_t number = *first; number <= *last; ++number) {
+      expanded.push_back(std::to_string(number));
+    }
+  }
+  return expanded;
+}
+
+}  // namespace crowdspin::inputs

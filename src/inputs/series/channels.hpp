@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "crowdspin/inputs/names.hpp"
+#include "inputs/series/records.hpp"
+
+namespace crowdspin::inputs {
+
+inline constexpr std::uint32_t no_channel = ~0U;
+
+/// The table of --channel-map. Without one, every name is its own channel.
+class ChannelMap {
+ public:
+  explicit ChannelMap(const SeriesRequest& request);
+
+  /// The number of the channel that `id` belongs to, or `no_channel`.
+  std::uint32_t channel_of(std::string_view id);
+  [[nodiscard]] const std::vector<std::string>& names() const { return channels_.names(); }
+  /// Names the ids that the map lacks; refuses a map that fits none.
+  void report(std::vector<std::string>& left_out) const;
+
+ private:
+  std::string path_;
+  NameIndex ids_;
+  NameIndex channels_;
+  NameIndex unknown_;
+  std::vector<std::uint32_t> channel_of_id_;
+  bool was_used_ = false;
+};
+
+/// Narrows the `candidates` to those that `wanted` names or numbers, in that order.
+std::vector<std::uint32_t> pick_channels(const std::vector<std::uint32_t>& candidates,
+                                         std::span<const std::string> names,
+                                         std::span<const std::string> wanted);
+
+/// Narrows the `chosen` to the `top` with the largest totals, in their order. 0 keeps all.
+void keep_top_channels(std::vector<std::uint32_t>& chosen, std::span<const std::string> names,
+                       std::span<const double> totals, std::size_t top,
+                       std::vector<std::string>& left_out);
+
+/// Replaces the names with those in the file of --names, if one is given.
+void rename_channels(std::vector<std::string>& names, const SeriesRequest& request);
+
+/// A name for the channel of each file: its stem, or its path where stems repeat.
+std::vector<std::string> names_of_files(std::span<const std::string> paths);
+
+/// Numbers the channels that have no name, and tells equal names apart.
+void complete_names(std::vector<std::string>& names);
+
+/// The items of --columns, with each range such as 2:5 written out.
+std::vector<std::string> expand_ranges(std::span<const std::string> items);
+
+}  // namespace crowdspin::inputs

@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "crowdspin/core/error.hpp"
+#include "inputs/series/channels.hpp"
+#include "inputs/series/rows.hpp"
+
+namespace crowdspin::inputs {
+namespace {
+
+void read_long_file(table::Reader& reader, const SeriesRequest& request, NameIndex& channels,
+                    Records& records) {
+  const Roles roles(reader, request);
+  const std::optional<std::size_t> value = roles.long_table_value();
+  if (!value) {
+    throw InputError(
+        "{} has no clear column of values, as the file before it has: name it with "
+        "--value-column",
+        reader.path());
+  }
+  TimedRows rows(reader, roles, request, records);
+  Segments segments(reader, roles);
+  std::vector<std::map<std::size_t, std::size_t>> block_of;  // by channel, then segment
+  std::size_t nameless = 0;
+  std::vector<std::uint32_t> of_row;
+  while (rows.next()) {
+    const double number = reader.number(*value);
+    const std::size_t segment = segments.of_row();
+    of_row.clear();
+    for (const std::size_t column : roles.channel) {
+      if (reader.lacks_name(column)) continue;
+      const std::uint32_t channel = channels.add(reader.cell(column));
+      if (std::ranges::count(of_row, channel) > 0) continue;
+      of_row.push_back(channel);
+      block_of.resize(channels.size());
+      const auto [entry, is_new] = block_of[channel].try_emplace(segment, records.blocks.size());
+      if (is_new) records.blocks.push_back({reader.path(), segment, {}, {}, {channel}, {{}}});
+      Block& block = records.blocks[entry->second];
+      rows.append_to(block);
+      block.values[0].push_back(number);
+    }
+    nameless += of_row.empty() ? 1 : 0;
+  }
+  rows.finish();
+  records.count_left_out(nameless, "row", fmt::format("of {} without a channel", reader.path()));
+  records.layout = fmt::format("a long table with channels in {}, values in {} and {}",
+                               reader.describe(roles.channel[0]), reader.describe(*value),
+                               roles.describe_times(rows.format()));
+  segments.finish(records);
+}
+
+}  // namespace
+
+Records read_long(table::Reader reader, const SeriesRequest& request) {
+  Records records;
+  records.shape = Records::Shape::long_table;
+  records.repeat_hint = "To add up rows with the same time and channel, give --bin-width.";
+  NameIndex channels;
+  for (std::size_t file = 0; file < request.files.size(); ++file) {
+    if (file > 0) reader = open_series_table(request.files[file], request);
+    read_long_file(reader, request, channels, records);
+  }
+  records.names = channels.names();
+  return records;
+}
+
+std::vector<std::string> names_of_files(std::span<const std::string> paths) {
+  std::vector<std::string> names;
+  for (std::filesystem::path path : paths) {
+    if (path.extension() == ".gz") path.replace_extension();
+    names.push_back(path.stem());
+  }
+  const bool differ = std::set(names.begin(), names.end()).size() == names.size();
+  return differ ? names : std::vector(paths.begin(), paths.end());
+}
+
+Records read_files(table::Reader reader, const SeriesRequest& request) {
+  Records records;
+  records.shape = Records::Shape::files;
+  std::set<std::size_t> positions;
+  for (std::size_t file = 0; file < request.files.size(); ++file) {
+    if (file > 0) reader = open_series_table(request.files[file], request);
+    const Roles roles(reader, request);
+    const std::optional<std::size_t> value = roles.file_value();
+    if (!value) {
+      throw InputError(
+          "{} has no column of numbers: leave it out, or give --value-column none to "
+          "count the rows of each file as events",
+          reader.path());
+    }
+    TimedRows rows(reader, roles, request, records);
+    Block& block = records.blocks.emplace_back(Block{reader.path(), 0, {}, {}, {file}, {{}}});
+    while (rows.next()) {
+      rows.append_to(block);
+      block.values[0].push_back(reader.number(*value));
+    }
+    rows.finish();
+    records.names.push_back(reader.layout().names[*value]);
+    positions.insert(*value);
+    records.layout = fmt::format(
+        "one file for each channel, with values in {} and {}",
+        positions.size() == 1 ? fmt::format("column {}", *value + 1) : "differing columns",
+        roles.describe_times(rows.format()));
+  }
+  if (request.value_column.empty()) {
+    records.layout += "; the value is the first column of numbers after the time";
+  }
+  std::set<std::string> headers;
+  for (const std::string& name : records.names) headers.insert(table::folded(name));
+  if (headers.size() < records.names.size() || headers.contains("")) {
+    records.names = names_of_files(request.files);
+  }
+  return records;
+}
+
+}  // namespace crowdspin::inputs

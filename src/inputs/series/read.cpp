@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+#include "crowdspin/store/reader.hpp"
+#include "inputs/series/columns.hpp"
+
+namespace crowdspin::inputs {
+namespace {
+
+struct Given {
+  std::string_view option;
+  bool is_given;
+};
+
+void refuse_any(std::initializer_list<Given> options, std::string_view input) {
+  for (const Given& given : options) {
+    if (given.is_given) throw InputError("{} does not apply to {}: remove it", given.option, input);
+  }
+}
+
+void refuse_column_options(const SeriesRequest& request, std::string_view input) {
+  refuse_any({{"--time-column", !request.time_column.empty()},
+              {"--channel-column", !request.channel_column.empty()},
+              {"--value-column", !request.value_column.empty()},
+              {"--segment-column", !request.segment_column.empty()}},
+             input);
+  if (request.files.size() > 1) throw InputError("--input takes one file for {}", input);
+}
+
+SeriesInput read_any_layout(const SeriesRequest& request) {
+  const auto is_stored = [](const std::string& input) {
+    return !store::locate(input).dataset.empty();
+  };
+  if (std::ranges::any_of(request.files, is_stored)) {
+    refuse_column_options(request, "HDF5 input");
+    refuse_any({{"--encoding", !request.format.encoding.empty()},
+                {"--separator", request.format.separator != 0},
+                {"--decimal", request.format.decimal != 0},
+                {"--header", request.format.header != table::Header::detect},
+                {"--time-unit", request.time_unit.has_value()}},
+               "HDF5 input");
+    return assemble(read_stored(request), request);
+  }
+  table::Reader reader = open_series_table(request.files[0], request);
+  if (request.transpose) {
+    refuse_column_options(request, "a table read with --transpose");
+    return assemble(read_transposed(reader, request), request);
+  }
+  const bool has_channels = !request.channel_column.empty();
+  const bool is_several = request.files.size() > 1;
+  refuse_any({{"--segment-column", is_several && !request.segment_column.empty()}},
+             "several files");
+  refuse_any({{"--names", has_channels && !request.names.empty()}},
+             "--channel-column, which names the channels");
+  if (request.value_column == "none" ||
+      (has_channels && !Roles(reader, request).long_table_value())) {
+    refuse_any({{"--segment-column", !request.segment_column.empty()},
+                {"--names", !request.names.empty()},
+                {"--bin-mean", request.bin_mean},
+                {"--absent-as-zero", request.absent_as_zero}},
+               "an event log, which has no --value-column");
+    return read_event_log(std::move(reader), request);
+  }
+  if (has_channels) return assemble(read_long(std::move(reader), request), request);
+  refuse_any(
+      {{"--columns", !request.columns.empty() && (is_several || !request.value_column.empty())}},
+      "files of one channel each, whose column --value-column chooses");
+  return assemble(is_several ? read_files(std::move(reader), request) : read_wide(reader, request),
+                  request);
+}
+
+std::optional<std::string> describe_missing(const Series& series) {
+  std::size_t total = 0;
+  std::vector<std::string> channels;
+  for (std::size_t channel = 0; channel < series.channels(); ++channel) {
+    const auto count =
+        static_cast<std::size_t>(std::ranges::count_if(series.values.row(channel), is_missing));
+    if (count > 0)
+      channels.push_back(fmt::format("{} ({})", series.names[channel], with_commas(count)));
+    total += count;
+  }
+  if (total == 0) return std::nullopt;
+  return fmt::format("{}, from empty cells or gaps in time: {}", count_of(total, "missing value"),
+                     list_names(channels));
+}
+
+}  // namespace
+
+SeriesInput read_series(const SeriesRequest& request) {
+  if (request.files.empty()) throw InputError("--input needs a file");
+  std::set<std::string> seen;
+  for (const std::string& file : request.files) {
+    if (!seen.insert(file).second) throw InputError("--input names {} twice", file);
+  }
+  refuse_any({{"--bin-mean", request.bin_mean && !request.bin_width}}, "input without --bin-width");
+  SeriesInput input = read_any_layout(request);
+  if (std::ranges::any_of(input.series.values.flat(), [](double x) { return std::isinf(x); })) {
+    throw InputError("{} has infinite values or sums: rescale them", request.files[0]);
+  }
+  return input;
+}
+
+std::string describe_sample(const Series& series, std::size_t sample) {
+  if (!series.has_clock) return fmt::format("sample {}", sample + 1);
+  const auto time =
+      table::TimeFormat().from_number(series.start + series.step * static_cast<double>(sample));
+  return describe_time(time.value_or(0), series.has_dates ? Axis::dates : Axis::elapsed);
+}
+
+std::vector<std::string> describe(const SeriesInput& input) {
+  const Series& series = input.series;
+  std::string span = count_of(series.samples(), "sample");
+  if (series.has_clock) span += fmt::format(" with a step of {}", describe_seconds(series.step));
+  if (!input.segment_starts.empty()) {
+    span += fmt::format(", in {} segments", with_commas(input.segment_starts.size() + 1));
+  } else if (series.has_clock) {
+    span += fmt::format(", from {} to {}", describe_sample(series, 0),
+                        describe_sample(series, series.samples() - 1));
+  }
+  std::vector<std::string> lines{
+      fmt::format("Read {}{}.", series.synthetic ? "synthetic data: " : "", input.layout),
+      fmt::format("{}: {}.", count_of(series.channels(), "channel"), list_names(series.names, 20)),
+      span + "."};
+  if (const auto gaps = describe_missing(series)) lines.push_back(*gaps + ".");
+  for (const std::string& item : input.left_out)
+    lines.push_back(fmt::format("Left out: {}.", item));
+  return lines;
+}
+
+}  // namespace crowdspin::inputs

@@ -1,0 +1,153 @@
+#include "inputs/series/records.hpp"
+
+#include <cmath>
+
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/memory.hpp"
+#include "crowdspin/core/text.hpp"
+#include "inputs/synthetic_mark.hpp"
+
+namespace crowdspin::inputs {
+namespace {
+
+using table::one_second;
+
+Microseconds to_microseconds(double seconds, std::string_view option) {
+  const auto time = table::TimeFormat().from_number(seconds);
+  if (!time) throw InputError("{}: {} s is out of range", option, seconds);
+  return *time;
+}
+
+/// The first and last moments that a bound means: a date without a time is its whole day.
+std::pair<Microseconds, Microseconds> parse_bound(std::string_view option, const std::string& text,
+                                                  const table::TimeFormat& format,
+                                                  table::DateOrder order) {
+  std::optional<Microseconds> time;
+  if (const auto number = parse_number(text)) {
+    const bool is_text = format.form == table::TimeFormat::Form::date;
+    const std::string_view example = text;
+    const auto own = is_text ? table::TimeFormat::infer("", {&example, 1}, std::nullopt) : format;
+    if (own.axis == format.axis) time = own.from_number(*number);
+  } else if (format.axis == Axis::dates) {
+    if (const auto date = table::parse_date(text, order)) {
+      return {date->time, date->time + (date->has_time_of_day ? 0 : table::one_day - 1)};
+    }
+  } else if (format.axis == Axis::elapsed) {
+    time = table::parse_clock(text);
+    if (!time && table::kind_of(text) == table::Kind::text) try {
+        time = to_microseconds(parse_duration(text).value, option);
+      } catch (const InputError&) {
+        time = std::nullopt;  // the message below shows the forms that fit
+      }
+  }
+  if (time) return {*time, *time};
+  throw InputError("{}: {} does not fit the input's times: give {}", option, quote(text),
+                   format.axis == Axis::dates     ? "a date such as 2011-05-18 or 2011-05-18T09:05"
+                   : format.axis == Axis::elapsed ? "a time such as 90, 5min or 09:05:00"
+                                                  : "the number of a sample");
+}
+
+}  // namespace
+
+Window::Window(const SeriesRequest& request, const table::TimeFormat& format,
+               table::DateOrder order, Microseconds default_width)
+    : origin(format.axis == Axis::samples ? one_second : 0), width(default_width) {
+  if (request.bin_width) {
+    if (request.bin_width->has_unit && format.axis == Axis::samples) {
+      throw InputError(
+          "--bin-width has a unit, but the input has no times: give a number of "
+          "samples, or name the times with --time-column");
+    }
+    width = to_microseconds(request.bin_width->value, "--bin-width");
+    if (width <= 0) throw InputError("--bin-width must be at least a microsecond");
+  }
+  if (!request.from.empty()) {
+    origin = first = parse_bound("--from", request.from, format, order).first;
+  }
+  if (!request.to.empty()) {
+    last = parse_bound("--to", request.to, format, order).second;
+    if (last < first) throw InputError("--to {} is before --from {}", request.to, request.from);
+    if (width > 0) last = start_of(bin_of(last) + 1) - 1;
+  }
+}
+
+std::string Block::where(std::size_t row) const {
+  return lines.empty() ? path : fmt::format("{}, line {}", path, lines[row]);
+}
+
+void Records::agree_on_times(const std::string& path, Axis file_axis, bool file_has_zone) {
+  if (axis && (axis != file_axis || has_zone != file_has_zone)) {
+    throw InputError("{} has {} than the files before it: write times alike in all files", path,
+                     axis != file_axis ? "another kind of time"
+                     : file_has_zone   ? "more zones in its times"
+                                       : "fewer zones in its times");
+  }
+  axis = file_axis;
+  has_zone = file_has_zone;
+}
+
+void Records::read_comments(const table::Reader& reader) {
+  synthetic = synthetic || is_marked_synthetic(reader.layout());
+}
+
+void Records::count_left_out(std::size_t count, std::string_view noun, std::string_view why) {
+  if (count > 0) left_out.push_back(fmt::format("{} {}", count_of(count, noun), why));
+}
+
+SeriesInput Records::result(Microseconds start, double step) const {
+  SeriesInput input;
+  Series& series = input.series;
+  series.has_clock = axis != Axis::samples;
+  series.has_dates = axis == Axis::dates;
+  series.start = series.has_clock ? static_cast<double>(start) / one_second : 0;
+  series.step = series.has_clock ? step / one_second : 1;
+  series.synthetic = synthetic;
+  input.layout = layout + (has_zone ? ", converted to UTC" : "");
+  input.left_out = left_out;
+  return input;
+}
+
+std::string describe_time(Microseconds time, Axis axis) {
+  if (axis == Axis::dates) return table::format_date(time);
+  const double seconds = static_cast<double>(time) / one_second;
+  return axis == Axis::samples ? fmt::format("sample {}", seconds) : fmt::format("{} s", seconds);
+}
+
+std::string describe_step(double step, Axis axis) {
+  return axis == Axis::samples ? fmt::format("{:g} samples", step / one_second)
+                               : describe_seconds(step / one_second);
+}
+
+void require_room(std::size_t channels, std::size_t samples, const std::string& where) {
+  if (channels > max_channels) {
+    throw InputError(
+        "{}: there are more than {} channels, which is the limit: choose some with "
+        "--top or --columns, or give --transpose if the rows are the channels",
+        where, with_commas(max_channels));
+  }
+  if (samples > max_samples) {
+    throw InputError(
+        "{}: there are more than {} samples, which is the limit: choose a part with "
+        "--from and --to",
+        where, with_commas(max_samples));
+  }
+  // The values as they were read, and on the grid.
+  require_memory(
+      2.0 * sizeof(double) * static_cast<double>(channels + 1) * static_cast<double>(samples),
+      fmt::format("{}: reading {} of {}", where, count_of(channels, "channel"),
+                  count_of(samples, "sample")),
+      "Choose a part with --from, --to, --top or --columns, or a longer --bin-width.");
+}
+
+void require_sound_span(double samples, double longest_gap, const std::string& ends) {
+  constexpr double long_record = 1e5;
+  const bool is_hollow = samples > long_record && longest_gap > 0.95 * samples;
+  if (!is_hollow && samples <= max_samples) return;
+  throw InputError(
+      "{}, which makes {} samples, {}: correct a stray time, choose a part with "
+      "--from and --to, or give a longer --bin-width",
+      ends, with_commas(static_cast<std::size_t>(samples)),
+      is_hollow ? "nearly all in one gap" : "past the limit of " + with_commas(max_samples));
+}
+
+}  // namespace crowdspin::inputs

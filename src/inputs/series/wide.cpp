@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <numeric>
+
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+#include "inputs/series/channels.hpp"
+#include "inputs/series/rows.hpp"
+
+namespace crowdspin::inputs {
+namespace {
+
+struct WideColumns {
+  std::vector<std::size_t> channels;
+  std::vector<std::size_t> text;  ///< Left out, as long as they hold no number.
+};
+
+WideColumns choose_wide_columns(const table::Reader& reader, const Roles& roles,
+                                const SeriesRequest& request) {
+  WideColumns columns;
+  if (roles.value) return {{*roles.value}, {}};
+  const std::vector<std::size_t> unused = roles.unused();
+  for (const std::string& item : expand_ranges(request.columns)) {
+    const std::size_t column = reader.column(item, "--columns");
+    if (column == roles.time && request.time_column.empty() && request.columns.size() > 1) continue;
+    if (!std::ranges::binary_search(unused, column)) {
+      throw InputError(
+          "--columns: {} of {} holds the times, row numbers or segments: leave it "
+          "out, or give --time-column none",
+          reader.describe(column), reader.path());
+    }
+    if (std::ranges::count(columns.channels, column) > 0) {
+      throw InputError("--columns names {} twice", reader.describe(column));
+    }
+    columns.channels.push_back(column);
+  }
+  if (!request.columns.empty()) return columns;
+  for (const std::size_t column : unused) {
+    const table::Kind kind = reader.layout().kinds[column];
+    const bool is_channel = kind == table::Kind::number || kind == table::Kind::missing;
+    (is_channel ? columns.channels : columns.text).push_back(column);
+  }
+  return columns;
+}
+
+void check_text_columns(const table::Reader& reader, std::span<const std::size_t> columns) {
+  for (const std::size_t column : columns) {
+    if (table::number_in(reader.cell(column)) || table::proven_mark(reader.cell(column)) != 0) {
+      reader.reject(column,
+                    "is a number in a column that starts with text: write NA for missing "
+                    "values, or choose the channels with --columns");
+    }
+  }
+}
+
+void report_text_columns(const table::Reader& reader, const WideColumns& columns,
+                         Records& records) {
+  std::vector<std::string> described;
+  for (const std::size_t column : columns.text) {
+    described.push_back(reader.describe(column));
+    if (reader.layout().kinds[column] == table::Kind::text && records.repeat_hint.empty()) {
+      records.repeat_hint = fmt::format("If {} names the channels, give --channel-column {}.",
+                                        described.back(), column + 1);
+    }
+  }
+  if (columns.channels.empty()) {
+    throw InputError("{} has no column of numbers{}. {}", reader.path(),
+                     reader.layout().sample.empty() ? ", or no rows" : "",
+                     records.repeat_hint.empty()
+                         ? "To count its rows as events, give --value-column none."
+                         : records.repeat_hint);
+  }
+  if (records.repeat_hint.empty()) {
+    records.repeat_hint = "For a long table or an event log, give --channel-column.";
+  }
+  if (!described.empty()) records.left_out.push_back(list_names(described) + ", without numbers");
+}
+
+}  // namespace
+
+Records read_wide(table::Reader& reader, const SeriesRequest& request) {
+  Records records;
+  const Roles roles(reader, request);
+  const bool digit_rows = has_digit_rows(reader, request);
+  const WideColumns columns =
+      digit_rows ? WideColumns{{0}, {}} : choose_wide_columns(reader, roles, request);
+  report_text_columns(reader, columns, records);
+  records.columns_are_chosen = !digit_rows;
+  for (const std::size_t column : columns.channels) {
+    records.names.push_back(reader.layout().names[column]);
+  }
+  if (digit_rows) records.names.assign(reader.layout().sample.front()[0].size(), "");
+  require_room(records.names.size(), 1, reader.path());
+  Block empty{reader.path()};
+  empty.channels.resize(records.names.size());
+  std::iota(empty.channels.begin(), empty.channels.end(), 0);
+  empty.values.resize(records.names.size());
+
+  TimedRows rows(reader, roles, request, records);
+  Segments segments(reader, roles);
+  while (rows.next()) {
+    const std::size_t segment = segments.of_row();
+    if (segment == records.blocks.size()) records.blocks.emplace_back(empty).segment = segment;
+    Block& block = records.blocks[segment];
+    rows.append_to(block);
+    const std::vector<double> digits = digit_rows ? digits_of_row(reader) : std::vector<double>();
+    for (std::size_t c = 0; c < block.values.size(); ++c) {
+      block.values[c].push_back(digit_rows ? digits[c] : reader.number(columns.channels[c]));
+    }
+    check_text_columns(reader, columns.text);
+  }
+  rows.finish();
+  records.layout = digit_rows ? "rows of digits"
+                              : fmt::format("a wide table with {} header and {}",
+                                            reader.layout().has_header ? "a" : "no",
+                                            roles.describe_times(rows.format()));
+  segments.finish(records);
+  if (roles.index) records.left_out.emplace_back("column 1, the row numbers");
+  return records;
+}
+
+}  // namespace crowdspin::inputs
