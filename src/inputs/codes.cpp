@@ -8,6 +8,7 @@
 #include "crowdspin/core/series.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/table/reader.hpp"
+#include "inputs/label_key.hpp"
 #include "inputs/synthetic_mark.hpp"
 
 namespace crowdspin::inputs {
@@ -20,10 +21,21 @@ bool is_uncoded(std::string_view cell) {
   return cell == "." || cell == "*" || (table::is_missing(cell) && lower_case(cell) != "none");
 }
 
-bool names_units(table::Cells cells) {
-  static const auto has_name =
-      table::header_with({"unit", "units", "unit id", "id", "item", "case"});
-  return has_name(cells);
+bool names_units(std::string_view header) {
+  static const auto is_known = table::header_with(
+      {"unit", "units", "unit id", "id", "item", "case", "clip", "video", "group", "subject"});
+  return is_known(std::array{header});
+}
+
+bool names_remarks(std::string_view header) {
+  static const auto is_known =
+      table::header_with({"remark", "remarks", "comment", "comments", "note", "notes"});
+  return is_known(std::array{header});
+}
+
+bool names_total(std::string_view unit) {
+  static const auto is_known = table::header_with({"total", "totals", "sum", "mean", "average"});
+  return is_known(std::array{unit});
 }
 
 std::set<std::string> sampled_codes(const table::Layout& layout, std::size_t column) {
@@ -53,7 +65,7 @@ void settle_header(table::Reader& reader) {
     return is_word(cell) && below.contains(cell);
   };
   const bool is_distinct = std::set(top.begin(), top.end()).size() == top.size();
-  if (!is_distinct || !is_word(top.back())) return;
+  if (!is_distinct || !(is_word(top.back()) || names_units(top.front()))) return;
   if (std::ranges::any_of(top, is_code)) {
     throw InputError("{}: the first row could be coders or codes: add --header yes or --header no",
                      reader.path());
@@ -79,9 +91,9 @@ std::vector<std::size_t> guess_coders(const table::Reader& reader, Scale scale, 
     const bool is_text = layout.kinds[column] == table::Kind::text;
     const bool never_repeats = column == 0 && distinct == layout.sample.size() && distinct > 2;
     const bool is_index = column == 0 && layout.has_header && name.empty();
-    if (is_index || names_units(std::array{name}) ||
+    if (is_index || names_units(name) || names_remarks(name) ||
         (never_repeats && is_text && own == distinct)) {
-      result.unit_column = reader.describe(column);
+      result.ignored_columns.push_back(reader.describe(column));
       continue;
     }
     const auto rises = [&](const table::Row& a, const table::Row& b) {
@@ -90,7 +102,8 @@ std::vector<std::size_t> guess_coders(const table::Reader& reader, Scale scale, 
     const bool numbers_units =
         never_repeats && distinct > 4 && 2 * own >= distinct &&
         (scale <= Scale::ordinal || std::ranges::is_sorted(layout.sample, rises));
-    if (numbers_units || (scale == Scale::nominal && own == distinct && distinct > 1)) {
+    const bool stands_apart = own == distinct && (distinct > 1 || (distinct == 1 && is_text));
+    if (numbers_units || (scale == Scale::nominal && stands_apart)) {
       throw InputError(
           "{}: {} may not be a coder, since its values are unlike the others': name "
           "the coders with --columns",
@@ -117,8 +130,7 @@ class CodeBook {
     if (is_uncoded(cell)) return missing;
     const bool is_number = table::kind_of(cell) == table::Kind::number;
     if (scale_ == Scale::nominal) {
-      const std::string key =
-          is_number ? fmt::to_string(reader.number(column)) : table::folded(cell);
+      const std::string key = is_number ? fmt::to_string(reader.number(column)) : label_key(cell);
       const auto [entry, is_new] = places_.try_emplace(key, names_.size());
       if (is_new) names_.emplace_back(cell);
       return static_cast<double>(entry->second);
@@ -153,7 +165,7 @@ class CodeBook {
 
 CodeTable read_codes(const std::string& path, const CodeRequest& request,
                      const table::Format& format) {
-  table::Reader reader(path, format, {.is_header = names_units});
+  table::Reader reader(path, format);
   settle_header(reader);
   CodeTable result;
   std::vector<std::size_t> coders;
@@ -173,7 +185,11 @@ CodeTable read_codes(const std::string& path, const CodeRequest& request,
   }
   CodeBook book(request);
   std::vector<double> codes;
+  const bool has_unit_names = std::ranges::count(coders, 0) == 0;
   while (reader.next()) {
+    if (has_unit_names && names_total(reader.cell(0))) {
+      reader.reject(0, "looks like a row of totals: remove it, or rename the unit");
+    }
     for (const std::size_t column : coders) codes.push_back(book.code(reader, column));
   }
   result.codes = Matrix<double>(codes.size() / coders.size(), coders.size());

@@ -4,6 +4,7 @@
 
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
+#include "crowdspin/store/reader.hpp"
 #include "crowdspin/table/reader.hpp"
 #include "inputs/synthetic_mark.hpp"
 
@@ -29,7 +30,7 @@ class GroupRows {
         synchrony_(reader_.find_any({"synchrony", "sync"})) {}
 
   void append_to(GroupTable& table) {
-    while (reader_.next()) table.groups.push_back(group());
+    while (reader_.next()) table.groups.push_back(group(table.groups.size() + 1));
     table.synthetic = table.synthetic || is_marked_synthetic(reader_.layout());
     std::vector<std::string> absent;
     if (!fighters_) absent.emplace_back("max_fighters");
@@ -82,10 +83,11 @@ class GroupRows {
     return !table::is_missing(reader_.cell(column));
   }
 
-  Group group() {
+  Group group(std::size_t number) {
+    const std::string unnamed = fmt::format("row {}", number);
     Group group;
-    group.name = name_ && !reader_.lacks_name(*name_) ? reader_.cell(*name_) : reader_.where();
-    group.clip = clip_ && !reader_.lacks_name(*clip_) ? reader_.cell(*clip_) : reader_.where();
+    group.name = name_ && !reader_.lacks_name(*name_) ? reader_.cell(*name_) : unnamed;
+    group.clip = clip_ && !reader_.lacks_name(*clip_) ? reader_.cell(*clip_) : unnamed;
     group.size = count(size_, 2, max_group_size, "a side with one member is no group");
     group.defectors = count(defectors_, 0, group.size, "it counts members");
     group.burst = flag(burst_);
@@ -105,6 +107,45 @@ class GroupRows {
   Column name_, clip_, collective_, fighters_, lag_, turmoil_, synchrony_;
 };
 
+void append_timeline_result(const std::string& path, GroupTable& table) {
+  const store::Reader file(path);
+  if (!file.has("/timeline")) {
+    throw InputError("{} is no result of timeline: give one, or a table of groups", path);
+  }
+  if (file.has("/timeline/reason")) {
+    throw InputError("{} holds no groups. {}", path, list_names(file.texts("/timeline/reason")));
+  }
+  const std::vector<std::string> names = file.texts("/timeline/group");
+  const auto checked = [&](auto column) {
+    if (column.size() == names.size()) return column;
+    throw InputError("{} is damaged, since its columns differ in length: run timeline again", path);
+  };
+  const auto numbers = [&](const std::string& name) {
+    return checked(file.numbers("/timeline/" + name));
+  };
+  const auto clip = checked(file.texts("/timeline/clip"));
+  const auto size = numbers("size");
+  const auto collective = numbers("collective");
+  const auto fighters = numbers("max_fighters");
+  const auto lag = numbers("lag");
+  const auto burst = numbers("burst");
+  const auto turmoil = numbers("turmoil");
+  const auto synchrony = numbers("synchrony");
+  const auto defectors = numbers("defectors");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const bool is_possible =
+        size[i] >= 2 && size[i] <= max_group_size && defectors[i] >= 0 && defectors[i] <= size[i];
+    if (!is_possible) {
+      throw InputError("{}: the group {} has {} defectors among {} members; sizes run from 2 to {}",
+                       path, quote(names[i]), defectors[i], size[i], max_group_size);
+    }
+    table.groups.push_back({names[i], clip[i], static_cast<int>(size[i]), collective[i],
+                            fighters[i], lag[i], burst[i] != 0, turmoil[i], synchrony[i],
+                            static_cast<int>(defectors[i])});
+  }
+  table.synthetic = table.synthetic || file.attribute("/", "synthetic").value_or(0) != 0;
+}
+
 void make_names_distinct(std::vector<Group>& groups, std::span<const std::string> paths) {
   std::set<std::string_view> names;
   std::set<std::pair<std::string_view, std::string_view>> sides;
@@ -123,7 +164,13 @@ void make_names_distinct(std::vector<Group>& groups, std::span<const std::string
 
 GroupTable read_groups(std::span<const std::string> paths, const table::Format& format) {
   GroupTable table;
-  for (const std::string& path : paths) GroupRows(path, format).append_to(table);
+  for (const std::string& path : paths) {
+    if (store::is_hdf5_file(path)) {
+      append_timeline_result(path, table);
+    } else {
+      GroupRows(path, format).append_to(table);
+    }
+  }
   if (table.groups.empty()) throw InputError("{}: there are no groups", list_names(paths));
   make_names_distinct(table.groups, paths);
   return table;

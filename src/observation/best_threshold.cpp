@@ -54,8 +54,9 @@ ThresholdFit ThresholdSearch::best(std::span<const Tally> tallies) const {
   }
   const auto start = [&](std::size_t gap) { return gap == 0 ? 0.0 : shares_[gap - 1]; };
   const auto end = [&](std::size_t gap) { return gap == shares_.size() ? 1.0 : shares_[gap]; };
-  const std::size_t middle = gaps[(gaps.size() - 1) / 2];
-  return {(start(middle) + end(middle)) / 2, start(gaps.front()), end(gaps.back()), fewest};
+  const std::size_t widest =
+      std::ranges::max(gaps, {}, [&](std::size_t gap) { return end(gap) - start(gap); });
+  return {(start(widest) + end(widest)) / 2, start(gaps.front()), end(gaps.back()), fewest};
 }
 
 ThresholdFit ThresholdSearch::fit() const { return best(tally_all()); }

@@ -121,14 +121,19 @@ ClipIndicators measure_clip(const Clip& clip, const TimeLimits& limits) {
   std::vector<std::vector<std::size_t>> members(clip.sides.size());
   const Time point_duration = to_time(limits.point_duration);
   Spells calming;
+  bool is_first = true;
   for (std::size_t index = 0; index < clip.people.size(); ++index) {
     const Person& person = clip.people[index];
     if (const auto side = person.side) members[*side].push_back(index);
     append_spells(calming, spells_of(person, {Category::deescalating}, limits));
     for (const Event& event : person.events) {
-      measured.end = std::max(measured.end, event.lasting(point_duration).stop);
+      const auto [start, stop] = event.lasting(point_duration);
+      measured.start = is_first ? start : std::min(measured.start, start);
+      measured.end = is_first ? stop : std::max(measured.end, stop);
+      is_first = false;
     }
   }
+  measured.budgets = time_budgets(clip, point_duration);
   measured.deescalation = coverage(calming);
   for (const auto& side : members) measured.sides.push_back(measure_side(clip, side, limits));
   for (std::size_t side = 0; side < members.size(); ++side) {

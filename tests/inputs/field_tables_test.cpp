@@ -54,9 +54,11 @@ TEST(GroupTable, RefusesImpossibleRows) {
 }
 
 TEST(CodeTable, TheUnitsNamesAreNoCoder) {
-  for (const char* text : {"A,B\nx,X\nnone,.\ny,x\n", "unit,1,2\n1,x,x\n2,none,\n3,y,x\n",
-                           ",A,B\n0,x,x\n1,none,NA\n2,y,x\n", "x,x\nnone,*\ny,x\n",
-                           "film,A,B\nu,x,x\nv,none,\nw,y,x\n", "A,B\n1,1.0\n2,\n3,1\n"}) {
+  for (const char* text :
+       {"A,B\nx,X\nnone,.\ny,x\n", "unit,1,2\n1,x,x\n2,none,\n3,y,x\n",
+        ",A,B\n0,x,x\n1,none,NA\n2,y,x\n", "x,x\nnone,*\ny,x\n",
+        "film,A,B\nu,x,x\nv,none,\nw,y,x\n",
+        "A,B,Remarks\ngroup,Group.,dark\ncase,,\nitem,group,\n", "A,B\n1,1.0\n2,\n3,1\n"}) {
     SCOPED_TRACE(text);
     const CodeTable table = code_table_of(text);
     EXPECT_EQ(table.codes.column(0), (std::vector<double>{0, 1, 2}));
@@ -72,7 +74,8 @@ TEST(CodeTable, AColumnInDoubtIsRefused) {
   EXPECT_REFUSED(code_table_of(numbered, {Scale::interval}), "--columns");
   EXPECT_EQ(code_table_of(numbered, {.columns = {"a", "3"}}).coders,
             (std::vector<std::string>{"A", "B"}));
-  EXPECT_REFUSED(code_table_of("A,B,remark\nx,x,dark\ny,y,far\nx,y,\n"), "'remark'");
+  EXPECT_REFUSED(code_table_of("A,B,light\nx,x,dark\ny,y,dark\nx,y,\n"), "'light'");
+  EXPECT_REFUSED(code_table_of("unit,A,B\na,1,1\nb,1,2\nTotal,2,3\n"), "totals");
   EXPECT_REFUSED(code_table_of("x,y\nx,x\ny,y\n"), "--header");
 }
 

@@ -119,7 +119,7 @@ TEST(Video, FaultsInSidesAreNamedWithTheirLines) {
 TEST(Video, TheSubjectsTableAddsPassiveMembersAndMarksBystanders) {
   const CodedVideo video =
       video_of(plain_header + "c,,A,violence,1,\nc,,B,violence,2,\nd,,A,present\nd,,,music,1,2\n",
-               "clip,subject,side\nc,A,Reds\nc,B,Bystander\nc,C,reds\nd,A,Blues\ne,A,x\n");
+               "clip,subject,side\nc,A,Reds\nc,B,Bystander\nc,C,reds.\nd,A,Blues\ne,A,x\n");
   const auto& clip = video.recording.clips.at(0);
   EXPECT_EQ(clip.sides, Names{"Reds"});
   ASSERT_EQ(clip.people.size(), 3U);

@@ -16,10 +16,15 @@ struct CodeRequest {
 
 struct CodeTable {
   std::vector<std::string> coders;
-  Matrix<double> codes;                 ///< [unit, coder]; NaN where there is none.
-  std::vector<std::string> categories;  ///< If there are any, a code is a place in this list.
-  std::string unit_column;              ///< The column taken for the units' names, if any.
+  Matrix<double> codes;                      ///< [unit, coder]; NaN where there is none.
+  std::vector<std::string> categories;       ///< If there are any, a code is a place in this list.
+  std::vector<std::string> ignored_columns;  ///< Those taken for names or remarks.
   bool synthetic = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(coders, codes, categories, ignored_columns, synthetic);
+  }
 };
 
 /// A table with a row for each unit and a column for each coder.

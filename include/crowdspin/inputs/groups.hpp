@@ -15,6 +15,11 @@ struct GroupTable {
   std::vector<observation::Group> groups;
   std::vector<std::string> notes;
   bool synthetic = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(groups, notes, synthetic);
+  }
 };
 
 /// Tables with a row for each group, or results of `timeline`. Size, burst and defectors are

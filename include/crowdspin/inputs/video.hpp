@@ -29,6 +29,11 @@ struct CodedVideo {
   bool has_sides = false;
   bool has_categories = false;  ///< Some behaviour is of the paper's categories.
   bool synthetic = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(recording, layouts, unmapped, notes, events, has_sides, has_categories, synthetic);
+  }
 };
 
 CodedVideo read_coded_video(const VideoFiles& files);

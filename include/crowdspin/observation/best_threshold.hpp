@@ -11,7 +11,7 @@ namespace crowdspin::observation {
 /// The rule "a burst if p <= threshold" with the fewest wrong groups. Every threshold between two
 /// neighbouring observed shares does equally well, and several such gaps may tie.
 struct ThresholdFit {
-  double threshold;  ///< The middle of the middle best gap.
+  double threshold;  ///< The middle of the widest best gap.
   double lowest;     ///< Where the first best gap starts.
   double highest;    ///< Where the last best gap ends.
   int errors;

@@ -24,6 +24,11 @@ struct Group {
 
   /// p
   [[nodiscard]] double defector_share() const { return static_cast<double>(defectors) / size; }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, clip, size, collective, max_fighters, lag, burst, turmoil, synchrony, defectors);
+  }
 };
 
 /// The table of Bruggeman, Weenink and Mak, input/groups.csv.

@@ -20,6 +20,11 @@ struct TimeLimits {
 struct Defector {
   std::size_t person;
   std::string reason;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(person, reason);
+  }
 };
 
 /// What one side did. Curves count members, or pairs for synchrony.
@@ -28,6 +33,11 @@ struct Side {
   Curve violence;
   Curve provocation;  ///< What is turmoil for the other sides.
   Curve synchrony;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(size, violence, provocation, synchrony);
+  }
 };
 
 /// A side of two or more as the focal group.
@@ -37,13 +47,25 @@ struct FocalGroup {
   std::optional<Time> first_violence;
   Time judged_at;  ///< When N_C is first reached, or the clip's end without violence.
   std::vector<Defector> defectors;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(group, side, first_violence, judged_at, defectors);
+  }
 };
 
 struct ClipIndicators {
-  Time end = 0;  ///< Of the last event.
+  Time start = 0;  ///< Of the first event.
+  Time end = 0;    ///< Of the last event.
   std::vector<Side> sides;
   Curve deescalation;  ///< By anybody, bystanders included.
   std::vector<FocalGroup> groups;
+  std::vector<Budget> budgets;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(start, end, sides, deescalation, groups, budgets);
+  }
 };
 
 /// The indicators of the paper's sections 3, 4.1, 7 and 8.

@@ -41,18 +41,33 @@ struct Person {
   std::string name;
   std::vector<Event> events;
   std::optional<std::size_t> side;  ///< Its place in `Clip::sides`; none for a bystander.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, events, side);
+  }
 };
 
 struct Clip {
   std::string name;
   std::vector<std::string> sides;
   std::vector<Person> people;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, sides, people);
+  }
 };
 
 /// All that was coded.
 struct Recording {
   std::vector<std::string> behaviours;  ///< In the coder's words.
   std::vector<Clip> clips;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(behaviours, clips);
+  }
 };
 
 /// What one person spent on one behaviour, overlaps counted once.

@@ -5,23 +5,24 @@
 
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
+#include "inputs/label_key.hpp"
 
 namespace crowdspin::inputs {
 namespace {
 
 bool is_bystander(std::string_view side) {
-  const std::string name = table::folded(side);
+  const std::string name = label_key(side);
   return name == "bystander" || name == "bystanders" || name == "third party" ||
          name == "third-party";
 }
 
 bool is_same_side(std::string_view a, std::string_view b) {
-  return a == b || table::folded(a) == table::folded(b) || (is_bystander(a) && is_bystander(b));
+  return a == b || label_key(a) == label_key(b) || (is_bystander(a) && is_bystander(b));
 }
 
 /// "Ann" and "ann" may be one person or two, and a wrong guess would change the group's size.
 void require_same_spelling(std::string_view name, std::string_view known, const Place& place) {
-  if (name == known) return;
+  if (name == known || lower_case(name) != lower_case(known)) return;
   throw InputError("{}: {} is spelled {} elsewhere: spell them alike, or further apart",
                    place.text(), quote(name), quote(known));
 }

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "commands/job.hpp"
+#include "crowdspin/core/memory.hpp"
+#include "crowdspin/observation/group.hpp"
+
+namespace crowdspin::commands {
+
+/// Stores a list of records as one dataset for each field.
+template <class Record>
+class Columns {
+ public:
+  Columns(Job& job, std::string path, const std::vector<Record>& records)
+      : job_(job), path_(std::move(path)), records_(records) {}
+
+  template <class Field>
+  Columns& numbers(const std::string& name, Field field, std::string_view unit = "1") {
+    using Value = std::decay_t<std::invoke_result_t<Field, const Record&>>;
+    std::vector<std::conditional_t<std::is_same_v<Value, bool>, std::uint8_t, Value>> values;
+    values.reserve(records_.size());
+    for (const Record& record : records_) values.push_back(std::invoke(field, record));
+    job_.put(path_ + '/' + name, values, unit);
+    return *this;
+  }
+
+  template <class Field>
+  Columns& texts(const std::string& name, Field field) {
+    std::size_t longest = 0;  // HDF5 pads every text to this.
+    for (const Record& record : records_) {
+      longest = std::max(longest, std::invoke(field, record).size());
+    }
+    require_memory(2.0 * longest * records_.size(), path_ + '/' + name,
+                   "Shorten the longest name.");
+    std::vector<std::string> values;
+    values.reserve(records_.size());
+    for (const Record& record : records_) values.emplace_back(std::invoke(field, record));
+    job_.put(path_ + '/' + name, values, "text");
+    return *this;
+  }
+
+ private:
+  Job& job_;
+  std::string path_;
+  const std::vector<Record>& records_;
+};
+
+/// The table that `timeline` makes and `groups` reads.
+inline void put_group_table(Job& job, const std::string& path,
+                            const std::vector<observation::Group>& groups) {
+  using observation::Group;
+  Columns(job, path, groups)
+      .texts("group", &Group::name)
+      .texts("clip", &Group::clip)
+      .numbers("size", &Group::size, "members")
+      .numbers("collective", &Group::collective)
+      .numbers("max_fighters", &Group::max_fighters, "members")
+      .numbers("lag", &Group::lag, "s")
+      .numbers("burst", &Group::burst)
+      .numbers("turmoil", &Group::turmoil, "opponent s")
+      .numbers("synchrony", &Group::synchrony, "s")
+      .numbers("defectors", &Group::defectors, "members");
+}
+
+}  // namespace crowdspin::commands

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "commands/job.hpp"
+#include "crowdspin/observation/group.hpp"
+
+namespace crowdspin::commands {
+
+inline void declare_burst_lag(options::Set& set, Duration& target) {
+  set.add("burst-lag", target, "The longest lag of a burst")
+      .fallback(fmt::format("{}s", observation::paper_burst_lag))
+      .within(0, 1e6);
+}
+
+inline void declare_resamples(options::Set& set, std::size_t& target, const std::string& of_what) {
+  set.add("resamples", target, fmt::format("Bootstrap resamples of the {}", of_what))
+      .fallback("2000")
+      .within(100, 1e7);
+}
+
+inline void mark_if_synthetic(Job& job, bool synthetic) {
+  if (!synthetic) return;
+  job.annotate("/", "synthetic", 1);
+  job.say("The input is synthetic.");
+}
+
+}  // namespace crowdspin::commands
