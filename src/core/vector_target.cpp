@@ -2,6 +2,9 @@
 
 #include <hwy/targets.h>
 
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/text.hpp"
+
 namespace crowdspin {
 namespace {
 
@@ -29,6 +32,20 @@ void restrict_vector_targets(VectorTargets allowed) {
   // The worse targets stay, for libraries that were built without the best allowed one.
   hwy::DisableTargets(current_vector_target() - 1);
   hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+}
+
+void choose_vector_target(std::string_view name, VectorTargets allowed) {
+  std::vector<std::string> names;
+  for (const VectorTargets target : available_vector_targets()) {
+    if ((target & allowed) == 0) continue;
+    names.push_back(vector_target_name(target));
+    if (name.empty() || lower_case(name) == lower_case(names.back())) {
+      restrict_vector_targets(target);
+      return;
+    }
+  }
+  throw InputError("--vector-target: these CPUs cannot run {}. They have {}.", quote(name),
+                   list_names(names));
 }
 
 VectorTargets current_vector_target() { return best_of(runnable_targets() & allowed_targets); }

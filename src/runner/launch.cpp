@@ -85,20 +85,6 @@ Placement own_placement() {
   return own;
 }
 
-void settle_vector_target(VectorTargets common, const std::string& wanted) {
-  std::vector<std::string> names;
-  for (const VectorTargets target : available_vector_targets()) {
-    if ((target & common) == 0) continue;
-    names.push_back(vector_target_name(target));
-    if (wanted.empty() || lower_case(wanted) == lower_case(names.back())) {
-      restrict_vector_targets(target);
-      return;
-    }
-  }
-  throw InputError("--vector-target: these CPUs cannot run {}. They have {}.", quote(wanted),
-                   list_names(names));
-}
-
 }  // namespace
 
 bool has_launcher() {
@@ -179,7 +165,7 @@ Machines settle_machines(World& world, const std::string& wanted_target) {
   machines.threads = ranks[world.rank()].threads;
   omp_set_num_threads(machines.threads);
   share_memory_among(hosts[ranks[world.rank()].host].ranks);
-  settle_vector_target(common, wanted_target);
+  choose_vector_target(wanted_target, common);
   return machines;
 }
 

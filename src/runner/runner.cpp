@@ -100,6 +100,7 @@ StageRecord Runner::starting_record(const Stage& stage) {
 }
 
 void Runner::save(const Stage& stage, StageRun& run) {
+  const double start = elapsed_seconds();
   StageRecord& record = run.record();
   if (world_.is_root()) {
     std::swap(state_.stages[stage.name], record);
@@ -107,6 +108,7 @@ void Runner::save(const Stage& stage, StageRun& run) {
     std::swap(state_.stages[stage.name], record);
   }
   world_.agree();
+  longest_checkpoint_ = std::max(longest_checkpoint_, elapsed_seconds() - start);
   next_checkpoint_ = elapsed_seconds() + settings_.checkpoint_every;
 }
 

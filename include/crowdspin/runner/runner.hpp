@@ -71,6 +71,7 @@ class Runner {
 
   /// The finished stages and the processors that ran them, on the root alone.
   [[nodiscard]] const Checkpoint& state() const { return state_; }
+  [[nodiscard]] double longest_checkpoint() const { return longest_checkpoint_; }
   /// On the root, adds the finished stages to `results`, for a later `Settings::extend`.
   void keep_for_extension(store::Results& results);
 
@@ -92,6 +93,7 @@ class Runner {
   std::unique_ptr<Progress> progress_;
   Checkpoint state_;
   double next_checkpoint_;
+  double longest_checkpoint_ = 0;
   double held_bytes_ = 0;
   std::set<std::string> begun_;
   bool stop_agreed_ = false;

@@ -45,6 +45,7 @@ void Job::put_provenance() {
   results_.put("/provenance/ranks", world_.size(), "1");
   results_.put("/provenance/threads", machines_.threads, "1");
   results_.put("/provenance/time_limit", time_limit_, "s");
+  results_.put("/provenance/longest_checkpoint", runner_->longest_checkpoint(), "s");
   results_.put("/provenance/bytes_sent", world_.bytes_sent(), "bytes");
 
   for (const auto& [stage, record] : runner_->state().stages) {

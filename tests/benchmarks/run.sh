@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Builds and runs all benchmarks, and prints the tables of docs/performance.md. Any arguments are a
+# command that times the baselines, which then run beside ours; see kernels.py.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+jobs/setup.sh benchmarks
+jobs/build.sh -DCROWDSPIN_BENCHMARKS=ON >&2
+python3 tests/benchmarks/kernels.py "$@"
+python3 tests/benchmarks/commands.py
+"$(sed -n '1s/^#!//p' "${CROWDSPIN_BUILD:-build}/bin/crowdspin-report")" tests/benchmarks/scaling.py
