@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 import matplotlib
+from fontTools import subset
 from matplotlib import font_manager, ticker
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -89,6 +90,8 @@ def draw_all(plots: list[Plot]) -> list[Drawing]:
     matplotlib.rcParams.update(style.SETTINGS)
     matplotlib.rcParams["axes.prop_cycle"] = matplotlib.cycler(color=style.COLOURS)
     matplotlib.rcParams["font.family"] = [font for font in _FONTS if font in installed]
+    # A PDF places each glyph itself, and cutting these tables down takes a third of all the time.
+    subset.Options._drop_tables_default += ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
     _plots[:] = plots
     processes = min(len(plots), len(os.sched_getaffinity(0)), _MOST_PROCESSES)
     if processes < 2:

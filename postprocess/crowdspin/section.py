@@ -4,12 +4,19 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
 from matplotlib.figure import Figure
 
 Draw = Callable[[Figure], None]
 Tone = Literal["found", "absent", "caution"]
 
 PAGE_WIDTH = 8.0  # inches
+
+
+def _plain(column: Iterable[Any]) -> Iterable[Any]:
+    """Python's own values are much quicker to write, but would give float32 false digits."""
+    is_array = isinstance(column, np.ndarray) and column.dtype != np.float32
+    return list(np.asarray(column).tolist()) if is_array else column
 
 
 @dataclass
@@ -79,5 +86,5 @@ class Section:
 
         None and NaN are empty cells, and a truth value is yes or no.
         """
-        rows = list(zip(*columns.values(), strict=True))
+        rows = list(zip(*map(_plain, columns.values()), strict=True))
         self.blocks.append(Table(name, caption, list(columns), rows, rows_shown))

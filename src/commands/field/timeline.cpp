@@ -56,7 +56,10 @@ class TimelineCommand : public Command {
                       .task_seconds = 4e-7 * events,
                       .task_bytes = 100 * events,
                       .row_bytes = 50 * events};
-    job.plan({stage}, 100.0 * video.events, 30.0 * video.events, "Give fewer clips at once.");
+    double people = 0;
+    for (const observation::Clip& clip : clips) people += clip.people.size();
+    job.plan({stage}, 150.0 * video.events + 900 * people, 50.0 * video.events + 130 * people,
+             "Give fewer clips at once.");
     const observation::TimeLimits limits{point_duration_.value, join_gap_.value, burst_lag_.value,
                                          blocked_time_.value};
     auto outcome = job.run(stage, [&](Task& task) {
