@@ -1,0 +1,38 @@
+"""What the sections on the cooperation model share."""
+
+from pathlib import PurePath
+
+from matplotlib.axes import Axes
+
+from ..result import Array, Result
+from ..style import count, label
+
+TURMOIL = "turmoil T"
+COOPERATION = "cooperation N_C / n"
+INTERVAL = 1.96  # errors to each side of a 95% interval
+
+
+def network_name(result: Result) -> str:
+    return label(PurePath(result.option("network")).name, 32)
+
+
+def describe_group(result: Result) -> str:
+    nodes, ties, defectors = (result.integer(f"/network/{name}")
+                              for name in ("nodes", "ties", "defectors"))
+    return (f"{network_name(result)}: {count(nodes, 'node')}, {count(ties, 'tie')} and "
+            f"{count(defectors, 'unconditional defector')}, on the {result.option('energy')} "
+            "energy scale.")
+
+
+def draw_estimate(axes: Axes, x: Array, result: Result, path: str, colour: str,
+                  name: str = "") -> None:
+    """A curve with its 95% band, or points with bars where there are few."""
+    order = x.argsort()
+    value = result.array(path)[order]
+    margin = INTERVAL * result.array(f"{path}_error")[order]
+    if x.size < 12:
+        axes.errorbar(x[order], value, margin, fmt="o-", color=colour, label=name)
+    else:
+        axes.plot(x[order], value, color=colour, label=name)
+        axes.fill_between(x[order], value - margin, value + margin, color=colour, alpha=0.25,
+                          linewidth=0)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "crowdspin/cooperation/model.hpp"
+#include "crowdspin/network/network.hpp"
+#include "crowdspin/table/format.hpp"
+
+namespace crowdspin::commands {
+
+struct Communities {
+  std::vector<std::uint32_t> of_node;  ///< Empty if unknown.
+  std::vector<std::string> names;
+
+  /// Names them 1, 2, ...
+  static Communities numbered(std::vector<std::uint32_t> of_node);
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(of_node, names);
+  }
+};
+
+/// What `--nodes` says. Nodes and cells that it leaves out are ordinary.
+struct NodeTable {
+  cooperation::Traits traits;
+  std::optional<std::vector<network::Node>> defectors;
+  Communities communities;
+  std::vector<std::string> used_columns;
+  std::vector<std::string> ignored_columns;
+  std::size_t rows = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(traits, defectors, communities, used_columns, ignored_columns, rows);
+  }
+};
+
+NodeTable read_node_table(const std::string& path, const table::Format& format,
+                          const network::Network& network, const cooperation::Values& values);
+
+/// The nodes that `--defector-nodes` names.
+std::vector<network::Node> find_defector_nodes(const network::Network& network,
+                                               std::span<const std::string> names);
+
+}  // namespace crowdspin::commands

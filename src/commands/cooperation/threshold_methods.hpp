@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "commands/cooperation/model_options.hpp"
+#include "commands/job.hpp"
+
+namespace crowdspin::commands {
+
+/// The fewest defectors that prevent a burst in a group, with the interval that holds them.
+struct Blocking {
+  std::size_t size;
+  std::size_t defectors;
+  std::size_t lowest;
+  std::size_t highest;
+};
+
+/// Both plan the job, and store their evidence.
+std::vector<Blocking> solve_thresholds(Job& job, std::span<const cooperation::Ensemble> cliques);
+std::vector<Blocking> sample_thresholds(Job& job, std::span<const cooperation::Ensemble> groups,
+                                        cooperation::Placement::Rule rule, const RunOptions& run);
+
+}  // namespace crowdspin::commands
