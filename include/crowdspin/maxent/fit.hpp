@@ -29,7 +29,7 @@ struct FitSettings {
   double independent_samples = 0;
   /// Zero stands for the solver's own limit.
   std::size_t max_iterations = 0;
-  RandomKey key;
+  RandomKey key{1};
 };
 
 /// A ridge of 1 / samples, with Newton's method up to `exact_limit` spins and Monte Carlo learning

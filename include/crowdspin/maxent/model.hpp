@@ -11,7 +11,7 @@ namespace crowdspin::maxent {
 
 /// The most spins whose states are all enumerated.
 inline constexpr std::size_t max_exact_spins = 28;
-inline constexpr std::size_t max_spins = 1024;
+inline constexpr std::size_t max_spins = 1000;
 
 /// Parameters and moments share one order: the N spins, then the pairs 01, 02, 12, 03, 13, 23, ...
 constexpr std::size_t parameter_count(std::size_t spins) { return spins * (spins + 1) / 2; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -19,15 +20,33 @@ inline double spin_value(State state, std::size_t spin) { return is_up(state, sp
 inline void flip(std::span<std::uint64_t> state, std::size_t spin) {
   state[spin / 64] ^= std::uint64_t{1} << (spin % 64);
 }
+inline bool same_state(State a, State b) {
+  std::uint64_t difference = 0;
+  for (std::size_t word = 0; word < a.size() && difference == 0; ++word) {
+    difference = a[word] ^ b[word];
+  }
+  return difference == 0;
+}
 std::size_t count_up(State state);
+
+/// Calls `visit` with the number of each spin that is up.
+template <class Visit>
+void for_each_up(State state, const Visit& visit) {
+  for (std::size_t word = 0; word < state.size(); ++word) {
+    for (std::uint64_t left = state[word]; left != 0; left &= left - 1) {
+      visit(64 * word + std::countr_zero(left));
+    }
+  }
+}
 
 /// Distinct states, in the order in which they were first added, and how often each was seen.
 class Patterns {
  public:
-  explicit Patterns(std::size_t spins = 0) : spins_(spins), words_(words_for(spins)) {}
+  Patterns() = default;
+  explicit Patterns(std::size_t spins) : spins_(spins), words_(words_for(spins)) {}
 
   /// Returns the state's index.
-  std::uint32_t add(State state, double count = 1);
+  std::uint32_t add(State added, double count = 1);
 
   [[nodiscard]] std::size_t spins() const { return spins_; }
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
@@ -51,8 +70,8 @@ class Patterns {
  private:
   std::uint32_t& slot_of(State wanted);
 
-  std::size_t spins_;
-  std::size_t words_;
+  std::size_t spins_ = 0;
+  std::size_t words_ = 0;
   std::vector<std::uint64_t> bits_;
   std::vector<double> counts_;
   double samples_ = 0;

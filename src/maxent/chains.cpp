@@ -1,0 +1,44 @@
+#include "crowdspin/maxent/chains.hpp"
+
+#include <numeric>
+
+namespace crowdspin::maxent {
+
+SamplerModel::SamplerModel(const Model& model)
+    : fields(model.spins + model.spins % 2), couplings(fields.size(), fields.size()) {
+  for (std::size_t i = 0; i < model.spins; ++i) {
+    fields[i] = static_cast<float>(model.parameters[i]);
+    for (std::size_t j = 0; j < i; ++j) {
+      couplings(i, j) = couplings(j, i) = static_cast<float>(model.coupling(i, j));
+    }
+  }
+}
+
+Chains::Chains(std::size_t spins, const RandomKey& key)
+    : spins_(spins), signs_(spins + spins % 2), random_(key) {
+  slopes_.fill(-2);
+  for (Lanes& lanes : signs_) {
+    const std::uint64_t bits = random_();
+    for (std::size_t chain = 0; chain < count; ++chain) {
+      lanes[chain] = static_cast<float>(spin_value(State(&bits, 1), chain));
+    }
+  }
+}
+
+void Chains::start_from(const Patterns& patterns) {
+  std::vector<double> running(patterns.size());
+  std::partial_sum(patterns.counts().begin(), patterns.counts().end(), running.begin());
+  for (std::size_t chain = 0; chain < count; ++chain) {
+    const auto drawn = std::ranges::lower_bound(running, random_.uniform() * running.back());
+    const State state = patterns.state(drawn - running.begin());
+    for (std::size_t i = 0; i < spins_; ++i) {
+      signs_[i][chain] = static_cast<float>(spin_value(state, i));
+    }
+  }
+}
+
+void Chains::set_temperature(std::size_t chain, double temperature) {
+  slopes_[chain] = static_cast<float>(-2 / temperature);
+}
+
+}  // namespace crowdspin::maxent

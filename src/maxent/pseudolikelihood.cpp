@@ -1,0 +1,68 @@
+#include "maxent/method.hpp"
+#include "maxent/pattern_sums.hpp"
+#include "maxent/quasi_newton.hpp"
+#include "maxent/whitening.hpp"
+
+namespace crowdspin::maxent {
+namespace {
+
+/// Maximizes the mean of sum_i log P(s_i | the other spins), with symmetric couplings (Besag 1975).
+class Pseudolikelihood final : public Method {
+ public:
+  Pseudolikelihood(Model start, const Patterns& patterns, const Moments& target,
+                   const FitSettings& settings, double goal)
+      : Method(std::move(start), settings, 5000),
+        patterns_(patterns),
+        start_(fit_.model),
+        whitening_(patterns.spins(), target, std::max(settings.ridge, 1 / patterns.samples())),
+        goal_(goal),
+        search_(target.size()) {}
+
+  [[nodiscard]] Bytes save() const override { return pack(fit_, ended_, search_); }
+  void load(std::string_view state) override { unpack_into(state, fit_, ended_, search_); }
+
+ private:
+  void step() override {
+    const bool moved = search_.iterate([this](auto point) { return evaluate(point); });
+    fit_.model = model_at(search_.point());
+    fit_.residual = root_mean_square(search_.gradient()) * std::sqrt(patterns_.samples());
+    ++fit_.iterations;
+    if (!ends(fit_.residual <= goal_) && !moved) end(Verdict::stalled);
+  }
+
+  [[nodiscard]] Model model_at(std::span<const double> point) const {
+    Model model = start_;
+    add_scaled(model.parameters, 1, whitening_.to_parameters(point));
+    return model;
+  }
+
+  [[nodiscard]] QuasiNewton::Evaluation evaluate(std::span<const double> point) const {
+    const Model model = model_at(point);
+    const LocalFields local(model);
+    PatternSums loss =
+        sum_over_patterns(patterns_, 1, [&](std::size_t index, const double* signs, double* row) {
+          const double weight = patterns_.counts()[index] / patterns_.samples();
+          local.compute(patterns_.state(index), row);
+          return weight * logistic_loss(signs, row, local.width(), weight);
+        });
+    add_scaled(loss.sums, fit_.ridge, model.parameters);
+    return {loss.value + fit_.ridge / 2 * dot(model.parameters, model.parameters),
+            whitening_.to_gradient(std::move(loss.sums))};
+  }
+
+  const Patterns& patterns_;
+  Model start_;
+  Whitening whitening_;
+  double goal_;
+  QuasiNewton search_;
+};
+
+}  // namespace
+
+std::unique_ptr<Method> pseudolikelihood_method(Model start, const Patterns& patterns,
+                                                const Moments& target, const FitSettings& settings,
+                                                double goal) {
+  return std::make_unique<Pseudolikelihood>(std::move(start), patterns, target, settings, goal);
+}
+
+}  // namespace crowdspin::maxent
