@@ -56,7 +56,7 @@ std::size_t first_resolved_bin(const LockingSettings& settings) {
 }  // namespace
 
 double longest_usable_period(std::size_t samples, double window_cycles) {
-  return (samples - 1.0) / window_cycles;
+  return samples < 3 ? 0 : (samples - 1.0) / window_cycles;
 }
 
 double link_threshold(std::span<const std::int64_t> histogram, const LockingSettings& settings) {

@@ -11,20 +11,25 @@ namespace {
 
 /// The Gaussian is cut at this many deviations, in time and in frequency, where it is 4e-5.
 constexpr double gaussian_reach = 4.5;
+/// Beyond this many, single precision cannot follow the Gaussian.
+constexpr double longest_reach = 5.5;
 /// An amplitude, in deviations of the channel, that single precision cannot tell from none.
-constexpr float silent_amplitude = 5e-7F;
+constexpr float silent_amplitude = 1.5e-7F;
 
 }  // namespace
 
 std::size_t Morlet::level_for(double period, double width) {
-  const double highest_frequency = (1 + gaussian_reach / (2 * std::numbers::pi * width)) / period;
+  // A narrower band must not move its centre towards the half-band filter's edge.
+  const double band = gaussian_reach / (2 * std::numbers::pi * std::min(width, 1.0));
+  const double highest_frequency = (1 + band) / period;
   return static_cast<std::size_t>(std::max(0.0, std::log2(0.5 / highest_frequency)));
 }
 
-Morlet::Morlet(double period, double width, std::size_t subdivisions)
+Morlet::Morlet(double period, double width, double reach, std::size_t subdivisions)
     : level_(level_for(period, width)), subdivisions_(subdivisions) {
   const double rows_a_cycle = period / std::exp2(level_);
-  radius_ = static_cast<std::ptrdiff_t>(std::ceil(gaussian_reach * width * rows_a_cycle));
+  radius_ = static_cast<std::ptrdiff_t>(std::ceil(
+      std::clamp(reach / (width * period), gaussian_reach, longest_reach) * width * rows_a_cycle));
   for (std::size_t part = 0; part < subdivisions; ++part) {
     append_taps(rows_a_cycle, width * rows_a_cycle, static_cast<double>(part) / subdivisions);
   }
@@ -48,8 +53,8 @@ void Morlet::append_taps(double period, double deviation, double fraction) {
   }
 }
 
-std::size_t Morlet::margin(double reach) const {
-  return radius_ + static_cast<std::size_t>(reach / std::exp2(level_)) + 2;
+std::size_t Morlet::margin(double outside) const {
+  return radius_ + static_cast<std::size_t>(outside / std::exp2(level_)) + 2;
 }
 
 void Morlet::apply(const Pyramid& pyramid, Times times, float silence, ComplexRow* out) const {
@@ -78,7 +83,7 @@ void Morlet::phasors(const Pyramid& pyramid, Times times, ComplexRow* out) const
 
 std::vector<std::complex<double>> morlet_transform(std::span<const double> values, double period,
                                                    double width) {
-  const Morlet morlet(period, width, std::size_t{1} << Morlet::level_for(period, width));
+  const Morlet morlet(period, width, 0, std::size_t{1} << Morlet::level_for(period, width));
   std::vector<std::size_t> margins(morlet.level() + 1);
   margins.back() = morlet.margin(0);
   Pyramid pyramid(1, values.size(), margins);

@@ -22,14 +22,15 @@ class Morlet {
  public:
   /// Times are rounded to a row divided by `subdivisions`, a power of 2. That does not disturb the
   /// difference of two channels' phases, since both are read at the same rounded time.
-  Morlet(double period, double width, std::size_t subdivisions);
+  /// The filter is longer than usual if it must feel an event from `reach` samples away.
+  Morlet(double period, double width, double reach, std::size_t subdivisions);
 
   /// The coarsest level that holds the wavelet's band.
   static std::size_t level_for(double period, double width);
 
   [[nodiscard]] std::size_t level() const { return level_; }
-  /// The margin that the level needs for times up to `reach` samples outside a segment.
-  [[nodiscard]] std::size_t margin(double reach) const;
+  /// The margin that the level needs for times up to `outside` samples beyond a segment.
+  [[nodiscard]] std::size_t margin(double outside) const;
 
   /// `out` is [channel, time].
   void coefficients(const Pyramid& pyramid, Times times, ComplexRow* out) const;

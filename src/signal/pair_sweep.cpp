@@ -19,6 +19,11 @@ std::size_t tile_capacity(std::size_t window_points) {
   return tile_points(window_points) + window_points + 2;
 }
 
+/// In sparse counts one event can make a window usable, and then sets the phase all through it.
+double event_reach(double period, const LockingSettings& settings) {
+  return (settings.window_cycles * period + settings.activity_window) / 2;
+}
+
 /// The length of the fewest equal parts of `total` that are at most `most` long.
 std::size_t equal_part(std::size_t total, std::size_t most) {
   const std::size_t parts = (total + most - 1) / most;
@@ -28,9 +33,10 @@ std::size_t equal_part(std::size_t total, std::size_t most) {
 }  // namespace
 
 PeriodPlan::PeriodPlan(double cycle_length, std::size_t samples, const LockingSettings& settings)
-    : period(cycle_length), wavelet(period, settings.wavelet_width, wavelet_subdivisions) {
+    : period(cycle_length),
+      wavelet(period, settings.wavelet_width, event_reach(period, settings), wavelet_subdivisions) {
   const double window = settings.window_cycles * period;
-  half_window = static_cast<std::ptrdiff_t>(std::max(std::ceil(window / 2 - 0.5), 1.0));
+  half_window = std::clamp<std::ptrdiff_t>(std::ceil(window / 2 - 0.5), 1, (samples - 1) / 2);
   // A narrower wavelet has a wider band, whose phase moves faster.
   const double blocks = std::ceil(settings.window_cycles / std::min(settings.wavelet_width, 1.0));
   points = long_hop * std::max(static_cast<std::size_t>(blocks), fewest_blocks);

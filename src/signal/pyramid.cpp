@@ -10,14 +10,14 @@
 namespace crowdspin::signal {
 namespace {
 
-constexpr std::size_t half_band_taps = 24;
+constexpr std::size_t half_band_taps = 32;
 /// How far the smoothed record reaches past its ends, in samples of any level.
 constexpr std::size_t tail = 2 * half_band_taps;
 
 /// The odd taps of a sinc under a Kaiser window. It passes up to 0.215 cycles a sample and stops
-/// from 0.285, each to 1e-5.
+/// from 0.285, each to 2e-7.
 std::array<float, half_band_taps> half_band_filter() {
-  constexpr double beta = 10;
+  constexpr double beta = 14;
   std::array<float, half_band_taps> taps{};
   for (std::size_t k = 0; k < taps.size(); ++k) {
     const double offset = 2.0 * k + 1;

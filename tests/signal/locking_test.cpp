@@ -7,6 +7,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/series.hpp"
 #include "signal/reference.hpp"
 #include "signal/samples.hpp"
@@ -126,6 +127,22 @@ TEST(Locking, ConstantChannelsHaveNoLinks) {
   Locking locking(data, {.periods = {10, 100}});
   EXPECT_EQ(locking.count_links(0, 0.01).links, 0);
   EXPECT_TRUE(locking.link_episodes(1, 0.01).empty());
+}
+
+TEST(Locking, StuckSensorsHaveNoLinks) {
+  const LockingSettings settings{.periods = geometric_grid(5, 40, 1.05)};
+  for (const double stuck : {0.7, 3.0, 1000.0}) {
+    Matrix<double> data = white_noise(2, 8000);
+    for (std::size_t channel = 0; channel < 2; ++channel) {
+      std::fill(&data(channel, 3500), &data(channel, 4500), stuck);
+    }
+    testing::on_every_target([&] {
+      Locking locking(data, settings);
+      for (std::size_t k = 0; k < settings.periods.size(); ++k) {
+        EXPECT_EQ(locking.spins(k, 0.8).up(0, 4000), 0) << stuck << " " << settings.periods[k];
+      }
+    });
+  }
 }
 
 TEST(Locking, AMissingThresholdGivesNoLinks) {

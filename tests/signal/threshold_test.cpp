@@ -67,6 +67,13 @@ TEST(Threshold, MatchesThePlainVersionOnCounts) {
   }
 }
 
+TEST(Threshold, MatchesThePlainVersionOnRareEvents) {
+  Random random;
+  Matrix<double> data(12, 12'000);
+  for (double& value : data.flat()) value = random.poisson(0.03);
+  expect_plain_thresholds(data, {.periods = {10, 12, 14}}, 3);
+}
+
 TEST(Threshold, MatchesThePlainVersionWithOtherSettings) {
   const Matrix<double> data = white_noise(12, 12'000);
   expect_plain_thresholds(data, {.periods = {12, 40}, .wavelet_width = 0.6}, 1);

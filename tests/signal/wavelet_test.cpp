@@ -83,6 +83,17 @@ TEST(Wavelet, MatchesThePlainVersionAtEverySample) {
   }
 }
 
+TEST(Wavelet, MatchesThePlainVersionAtOtherWidths) {
+  const Matrix<double> data = white_noise(1, 3001);
+  for (const double width : {0.9, 2.0, 10.0}) {
+    for (const double period : {8.7, 11.0, 14.5}) {
+      EXPECT_LT(largest_difference(morlet_transform(data.row(0), period, width),
+                                   reference::morlet(data.row(0), period, width, 8192)),
+                1e-4 / std::sqrt(period * width));
+    }
+  }
+}
+
 TEST(Wavelet, CentresAnImpulseWithZeroPhase) {
   std::vector<double> values(50);
   values[25] = 1;
