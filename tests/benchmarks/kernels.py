@@ -36,8 +36,9 @@ def main(baseline_command):
             baseline = baselines.get(workload) if variant in SAME_WORK else None
             seconds, megabytes = time_kernel(program, name)
             avx2 = has_avx2 and time_kernel(program, name, CROWDSPIN_VECTOR_TARGET="AVX2")[0]
-            print_row(f"`{name}`", duration(baseline) if baseline else "", beside(seconds, baseline),
-                      beside(avx2, baseline) if avx2 else "", f"{megabytes:.0f} MB")
+            print_row(f"`{name}`", duration(baseline) if baseline else "",
+                      beside(seconds, baseline), beside(avx2, baseline) if avx2 else "",
+                      f"{megabytes:.0f} MB")
 
     with tempfile.TemporaryDirectory() as folder:
         crowdspin("synth", folder)

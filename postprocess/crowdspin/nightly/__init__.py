@@ -1,4 +1,4 @@
-"""crowdspin-nightly: rerun every configuration, and compare with the papers and the last good night."""
+"""crowdspin-nightly: rerun every configuration and check what comes out."""
 
 import argparse
 import shlex
@@ -52,7 +52,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="crowdspin-nightly", allow_abbrev=False,
         description="Rerun every configuration, check the published values, and compare with the "
-                    "last good night. Each night gets a dated folder with report.html and junit.xml.",
+                    "last good night. Each night gets a dated folder, with its report.",
         epilog="Exit status: 0 all is well, 1 a run failed or a value drifted, 2 bad usage.")
     parser.add_argument("--configurations", type=Path, default=Path("input"), metavar="FOLDER",
                         help="of INI files (default: %(default)s)")

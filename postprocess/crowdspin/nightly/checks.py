@@ -57,8 +57,8 @@ def _published_values(table: Path, result: Result) -> Iterator[tuple[bool, str]]
                 index = tuple(int(part) for part in row["index"].split())
                 ours = float(result.array(row["dataset"], index))
                 agrees = abs(ours - float(row["value"])) <= float(row["tolerance"])
-                yield agrees, (f"{row['dataset']}{list(index) or ''} is {ours:.6g}; {row['source']} "
-                               f"has {row['value']} (tolerance {row['tolerance']})")
+                yield agrees, (f"{row['dataset']}{list(index) or ''} is {ours:.6g}; "
+                               f"{row['source']} has {row['value']} ± {row['tolerance']}")
             except (AttributeError, InputError, LookupError, TypeError, ValueError) as error:
                 yield False, (f"{table}, line {line}: {error!r}; the columns are "
                               "dataset,index,value,tolerance,source")
@@ -114,4 +114,4 @@ class Night:
                     [f"Compared {how}.", *outcome.differences])
         then, tonight = (result.number("/provenance/seconds/total") for result in (before, now))
         if tonight > max(then * _SLOWER_FACTOR, then + _SLOWER_SECONDS):
-            yield Check(name, "speed", "slower", [f"It took {tonight:.1f} s, up from {then:.1f} s."])
+            yield Check(name, "speed", "slower", [f"{tonight:.1f} s, up from {then:.1f} s."])
