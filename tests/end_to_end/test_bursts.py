@@ -30,6 +30,7 @@ def test_trace_on_a_ramp_has_the_same_bits_everywhere():
     assert_reproducible("trace", *FIVE, "--temperatures", "0.05,0.2", "--steps", 1_500_000,
                         "--replicas", 7, "--batches", 3, layouts=[(3, 2)], stops=3)
     assert contents("reference.h5")["/trace/temperature"][[0, -1]] == pytest.approx([0.05, 0.2])
+    assert "100.0% of runs burst" in report("reference.h5")
 
 
 def test_threshold_of_cliques_and_table_3():
@@ -63,6 +64,7 @@ def test_meanfield_gives_the_known_critical_temperatures():
         [0.240927, 0.257265, 0.281416, 0.327557, 0.375, np.nan], abs=5e-7, nan_ok=True)
     assert found["/meanfield/by_offset/defector_share"][0, -1] == 0.25
     assert found["/meanfield/by_offset/critical_temperature"][0, -1] == 0.75
+    assert "p_c = 0.3333" in report("result.h5")
 
 
 @pytest.mark.parametrize("arguments, words", [

@@ -64,7 +64,7 @@ def _cliques(result: Result, section: Section) -> None:
                     f"defecting (dashed), with θ = {result.option('synergy')}.")
     def draw(figure: Figure) -> None:
         hill, payoffs = figure.subplots(1, 2)
-        for n, colour in zip(np.unique(size), COLOURS):
+        for n, colour in zip(np.unique(size).tolist(), COLOURS):
             rows = np.flatnonzero(size == n)[:n + 1]
             marker = "o" if n <= 20 else ""
             hill.plot(cooperators[rows] / n, energy[rows], marker=marker, color=colour,
