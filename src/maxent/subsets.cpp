@@ -23,7 +23,7 @@ SubsetModel fit_random_subset(const Patterns& patterns, std::size_t size,
                               std::span<const double> temperatures, const RandomKey& key) {
   const Patterns part = patterns.select(Random(key).choose(size, patterns.spins()));
   const Model model = fit(part, {.ridge = 1 / std::max(part.samples(), 1.0), .key = key}).model;
-  return {multi_information_ratio(model, part), exact_heat_capacity(model, temperatures).peak()};
+  return {multi_information_ratio(model, part), exact_heat_capacity(model, temperatures)};
 }
 
 }  // namespace crowdspin::maxent

@@ -15,7 +15,7 @@ std::vector<std::size_t> heat_capacity_subset_sizes(std::size_t spins);
 
 struct SubsetModel {
   double multi_information_ratio = 0;
-  Peak peak;
+  HeatCapacity heat;
 };
 
 /// Refits `size` spins drawn at random, at most max_exact_spins, with a ridge of 1 / samples.
