@@ -100,7 +100,7 @@ double superiority(const Contrast& contrast) {
   std::ranges::sort(others);
   double below = 0;
   for (const double value : contrast.bursts) {
-    const auto [first, last] = std::ranges::equal_range(others, value);
+    const auto [first, last] = std::equal_range(others.begin(), others.end(), value);
     below += static_cast<double>((first - others.begin()) + (last - others.begin())) / 2;
   }
   const double share = below / static_cast<double>(contrast.bursts.size() * others.size());
