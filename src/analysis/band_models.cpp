@@ -4,6 +4,12 @@
 
 namespace crowdspin::analysis {
 
+std::vector<double> BandModel::capacity_per_channel() const {
+  std::vector<double> capacity = heat.capacity;
+  for (double& value : capacity) value /= spins.spins();
+  return capacity;
+}
+
 information::Symbols BandModel::energy_classes(std::size_t classes) const {
   return information::classify(maxent::sample_energies(fit.model, spins), classes);
 }
@@ -38,9 +44,8 @@ void BandFitter::start_next() {
   fitter_.reset();
   if (ready_ == models_.size()) return;
   const maxent::Spins& spins = models_[ready_].spins;
-  maxent::FitSettings settings =
+  const maxent::FitSettings settings =
       maxent::ridge_settings(spins, key_.child("fit").child(ready_), settings_.exact_limit);
-  if (spins.spins() > settings_.exact_limit) settings.solver = settings_.approximate_solver;
   fitter_.emplace(spins.patterns(), settings);
 }
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "crowdspin/information/symbols.hpp"
-#include "crowdspin/maxent/checks.hpp"
 #include "crowdspin/maxent/fit.hpp"
 #include "crowdspin/maxent/heat_capacity.hpp"
 #include "crowdspin/signal/locking.hpp"
@@ -14,8 +13,11 @@ namespace crowdspin::analysis {
 
 struct ModelSettings {
   std::size_t exact_limit = 18;  ///< The most channels whose states are all enumerated.
-  maxent::Solver approximate_solver = maxent::Solver::pseudolikelihood;
   std::vector<double> temperatures = maxent::default_temperatures();
+
+  [[nodiscard]] maxent::Solver solver_for(std::size_t channels) const {
+    return channels <= exact_limit ? maxent::Solver::newton : maxent::Solver::monte_carlo;
+  }
 };
 
 struct BandModel {
@@ -23,6 +25,7 @@ struct BandModel {
   maxent::Fit fit;
   maxent::HeatCapacity heat;
 
+  [[nodiscard]] std::vector<double> capacity_per_channel() const;
   /// The height of the heat capacity's peak for each channel.
   [[nodiscard]] double peak_height() const { return heat.peak().height / spins.spins(); }
   /// The energy of each sample, cut by natural breaks.

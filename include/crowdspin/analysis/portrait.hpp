@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "crowdspin/analysis/band_models.hpp"
+#include "crowdspin/maxent/checks.hpp"
+#include "crowdspin/maxent/landscape.hpp"
+
+namespace crowdspin::analysis {
+
+/// What describes a band's model as a whole.
+struct Portrait {
+  std::vector<maxent::Minimum> minima;  ///< Deepest first.
+  maxent::Zipf model_zipf;
+  maxent::Zipf data_zipf;
+  double transitions = 0;
+  double negative_coupling_share = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(minima, model_zipf, data_zipf, transitions, negative_coupling_share);
+  }
+};
+
+Portrait portray(const BandModel& band, const RandomKey& key);
+
+/// The sizes of the subsets for multi-information and for the heat capacity's growth, ascending.
+std::vector<std::size_t> subset_sizes(std::size_t channels);
+
+/// Models refitted to random subsets of one size.
+struct Subsets {
+  std::vector<double> multi_information_ratio;  ///< [subset]
+  std::vector<double> peak_height;              ///< [subset], for each channel.
+  std::vector<double> heat_capacity;            ///< [temperature]: the mean, for each channel.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(multi_information_ratio, peak_height, heat_capacity);
+  }
+};
+
+Subsets fit_subsets(const BandModel& band, std::size_t size, std::size_t count,
+                    const RandomKey& key);
+
+}  // namespace crowdspin::analysis

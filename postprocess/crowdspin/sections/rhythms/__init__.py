@@ -1,0 +1,25 @@
+"""`rhythms`: bands of synchrony, their models and their flows. Figure numbers are Aguilera's."""
+
+from typing import cast
+
+from ...result import Result
+from ...section import Section, Tone
+from . import flows, landscapes, links, methods, models
+from .run import Run
+
+
+def describe(result: Result, section: Section) -> None:
+    run = Run(result)
+    section.title = "Rhythms"
+    for tone, text, detail in zip(*(result.texts(f"/verdicts/{name}")
+                                    for name in ("tone", "text", "detail"))):
+        section.verdict(cast(Tone, tone), text, detail)
+    links.describe(run, section)
+    if run.bands and "/models" in result:
+        models.describe(run, section)
+    if run.bands and "/minima" in result:
+        landscapes.describe(run, section)
+    if run.bands > 1 and "/flows" in result:
+        flows.describe(run, section)
+    section.heading("Methods")
+    section.paragraph(methods.paragraph(run))

@@ -1,0 +1,140 @@
+"""Links over time and period, and the bands."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...result import Array
+from ...section import Section
+from ...style import BLUE, GREY, NULL_RANGE, ORANGE
+from .run import Run, extent, quietly, shade
+
+_MOST_COLUMNS = 1500
+
+
+def _edges(periods: Array) -> Array:
+    logs = np.log(periods)
+    half = np.diff(logs) / 2 if len(logs) > 1 else np.array([0.05])
+    return np.asarray(np.exp(np.r_[logs[0] - half[0], logs[:-1] + half, logs[-1] + half[-1]]))
+
+
+def _link_map(run: Run, axes: Axes, links: Array, first_column: int) -> None:
+    step = run.result.integer("/sync/links_step")
+    joined = -(-links.shape[1] // _MOST_COLUMNS)
+    columns = links.shape[1] // joined
+    means = quietly(np.nanmean, links[:, :columns * joined].reshape(len(links), -1, joined), axis=2)
+    unit, per_sample = run.unit_for(run.samples)
+    times = (first_column + joined * np.arange(columns + 1)) * step * per_sample
+    mesh = axes.pcolorfast(times, np.log10(_edges(run.periods) * run.per_sample), means, vmin=0,
+                           cmap=colormaps["viridis"].with_extremes(bad=NULL_RANGE))
+    shown = np.unique(np.geomspace(run.periods[0], run.periods[-1], 5)) * run.per_sample
+    axes.set_yticks(np.log10(shown), [f"{float(f'{period:.2g}'):g}" for period in shown])
+    axes.set(xlabel=f"time from the start ({unit})", ylabel=f"period ({run.unit})")
+    axes.figure.colorbar(mesh, ax=axes, label="linked pairs", pad=0.01)
+
+
+def _over_time(run: Run, section: Section) -> None:
+    @section.figure("links", "Links over time and period (Fig. 1): the whole record, and the "
+                    "stretch with the most links. Grey: no pair is active, or the window leaves "
+                    "the record.", height=4.8)
+    def draw(figure: Figure) -> None:
+        links = run.array("/sync/links")
+        whole, detail = figure.subplots(2)
+        _link_map(run, whole, links, 0)
+        width = int(8 * run.periods[-1] / run.result.integer("/sync/links_step"))
+        width = min(max(width, links.shape[1] // 20), links.shape[1] // 2)
+        totals = np.r_[0, np.nansum(links, axis=0).cumsum(dtype=float)]
+        first = int(np.argmax(totals[width:] - totals[:-width]))
+        _link_map(run, detail, links[:, first:first + width], first)
+
+
+def _by_period(run: Run, section: Section) -> None:
+    rate, null = run.array("/sync/link_rate"), run.array("/sync/surrogate_link_rate")
+    x, searched = run.periods * run.per_sample, "/sync/excess_trend" in run.result
+
+    @section.figure("link-rate", "The link rate by period, and its peaks (Fig. S1). A red line is a "
+                    "significant band, and a dotted one is not. Ranges hold 95% of the surrogates "
+                    "at each period; the p-values allow for all periods.", height=3.1)
+    def draw(figure: Figure) -> None:
+        panels = figure.subplots(1, 1 + searched, squeeze=False)[0]
+        shade(panels[0], x, 100 * null, label="shifted channels")
+        if "/sync/background" in run.result:
+            periods, order = np.unique(run.array("/sync/background/period"), return_index=True)
+            second = 100 * run.array("/sync/background/surrogate_link_rate")[:, order]
+            panels[0].vlines(periods * run.per_sample, *extent(second), color=ORANGE,
+                             label=f"with the shared {run.result.text('/null/background')}")
+        panels[0].plot(x, 100 * rate, color=BLUE, label="data")
+        panels[0].set(ylabel="link rate (%)", ylim=(0, None))
+        figure.legend(*panels[0].get_legend_handles_labels(), ncol=3, loc="lower center")
+        figure.supxlabel(" ")  # Room for the legend.
+        if searched:
+            baseline = run.array("/sync/expected_link_rate") + run.array("/sync/excess_trend")
+            shade(panels[1], x, 100 * (null - baseline))
+            panels[1].plot(x, 100 * (rate - baseline), color=BLUE)
+            panels[1].set_ylabel("detrended excess (percentage points)")
+        for axes in panels:
+            run.mark_bands(axes)
+            axes.set(xscale="log", xlabel=f"period ({run.unit})")
+
+    low, high = extent(null)
+    section.table("periods", "The threshold of locking and the link rate at each period.", {
+        f"period ({run.unit})": x, "threshold": run.array("/sync/threshold"), "link rate": rate,
+        "surrogates from": low, "to": high}, rows_shown=3)
+
+
+def _bands(run: Run, section: Section) -> None:
+    section.table("bands", "The bands (Table S1). In figures, * marks the significant ones.", {
+        **{f"{name} ({run.unit})": run.array(f"/bands/{path}") * run.per_sample for name, path in
+           (("period", "period"), ("from", "first_period"), ("to", "last_period"))},
+        "link rate": run.array("/bands/link_rate"),
+        "surrogates": run.array("/bands/null_link_rate"),
+        "effect (s.d.)": run.array("/bands/effect"), "p": run.array("/bands/p_value"),
+        "significant": run.significant,
+        "harmonic of the cycle": [k or None for k in run.array("/bands/harmonic")]})
+
+
+def _pairs(run: Run, section: Section) -> None:
+    @section.figure("pairs", "The share of the record for which each pair is linked.",
+                    height=run.panel_height(2))
+    def draw(figure: Figure) -> None:
+        shares, panels = 100 * run.array("/bands/linked_share"), run.panels(figure)
+        for axes, share in zip(panels, shares):
+            image = axes.imshow(share, vmin=0, vmax=shares.max() or 1, aspect="equal")
+            run.name_channels(axes, rows=axes.get_subplotspec().is_first_col())
+        figure.colorbar(image, ax=panels, label="%", shrink=0.8)
+
+    pairs, spans = run.array("/episodes/channels"), run.array("/episodes/span")
+    channels = np.array(run.channels)
+    section.table("episodes", "Which pairs were linked, and when. Each ends just before its end.", {
+        "band": np.array(run.names)[run.array("/episodes/band")],
+        "channel": channels[pairs[:, 0]], "with": channels[pairs[:, 1]],
+        "begin": run.times(spans[:, 0]), "end": run.times(spans[:, 1])}, rows_shown=5)
+
+
+def _stability(run: Run, section: Section) -> None:
+    @section.figure("stability", "How often links begin or end, against the wavelet's width "
+                    "(Fig. S2), with the surrogates' range. The line is this run's width.",
+                    height=2.6, width=5)
+    def draw(figure: Figure) -> None:
+        axes, width = figure.subplots(), run.array("/stability/wavelet_width")
+        shade(axes, width, run.array("/stability/surrogate_change_rate"))
+        axes.plot(width, run.array("/stability/change_rate"), "o-", color=BLUE)
+        axes.axvline(float(run.result.option("wavelet-width")), color=GREY, linewidth=0.8)
+        axes.set(xlabel="wavelet width (periods)", ylabel="changes per pair and cycle",
+                 ylim=(0, None))
+
+
+def describe(run: Run, section: Section) -> None:
+    section.heading("Links and bands")
+    _over_time(run, section)
+    _by_period(run, section)
+    if run.bands:
+        _bands(run, section)
+    if run.bands and "/episodes" in run.result:
+        _pairs(run, section)
+    if "/stability" in run.result:
+        _stability(run, section)
+    section.table("channels", "The share of the record in which each channel is active.",
+                  {"channel": run.channels, "active": run.array("/sync/active_share")},
+                  rows_shown=5)

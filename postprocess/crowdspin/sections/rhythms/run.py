@@ -1,0 +1,115 @@
+"""What all parts of the section need: units of time, the bands' names, and common shapes."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...result import Array, Result
+from ...style import GREY, INK, NULL_RANGE, RED, label
+
+_UNITS = (("d", 86_400.0), ("h", 3600.0), ("min", 60.0), ("s", 1.0), ("ms", 1e-3))
+_PANELS_A_ROW = 4
+
+
+class Run:
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.array = result.array
+        series = result.attributes("/series")
+        self.has_clock, self.has_dates = bool(series["has_clock"]), bool(series["has_dates"])
+        self.start, self.step = result.number("/series/start"), result.number("/series/step")
+        self.samples = result.shape("/series/values")[1]
+        self.channels = result.texts("/series/channel")
+        self.periods = result.array("/sync/period")
+        self.unit, self.per_sample = self.unit_for(self.periods[0])
+        self.level = result.number("/null/significance")
+
+        self.band_periods = result.array("/bands/period")
+        self.bands = len(self.band_periods)
+        self.significant = result.array("/bands/p_value") <= self.level
+        self.names = [self.length(period) for period in self.band_periods]
+        self.marked_names = [name + "*" * bool(found)
+                             for name, found in zip(self.names, self.significant)]
+        self.colours = colormaps["plasma"](np.linspace(0.05, 0.8, self.bands))
+
+    def unit_for(self, samples: float) -> tuple[str, float]:
+        """The largest unit of which this length has two, and a sample's length in it."""
+        if not self.has_clock:
+            return "samples", 1.0
+        name, seconds = next((unit for unit in _UNITS if samples * self.step >= 2 * unit[1]),
+                             _UNITS[-1])
+        return name, self.step / seconds
+
+    def length(self, samples: float) -> str:
+        unit, per_sample = self.unit_for(samples)
+        return f"{float(f'{samples * per_sample:.3g}'):g} {unit}"
+
+    def times(self, samples: Array) -> Array:
+        """For a table: dates, seconds or sample numbers."""
+        seconds = self.start + self.step * samples
+        if not self.has_dates:
+            return np.asarray(seconds)
+        precision = "s" if self.step >= 1 else "ms"
+        return np.datetime_as_string((1000 * seconds).round().astype("datetime64[ms]"), precision)
+
+    def panel_height(self, row_height: float = 2.1) -> float:
+        return 0.5 + row_height * math.ceil(self.bands / _PANELS_A_ROW)
+
+    def panels(self, figure: Figure, x_label: str = "", y_label: str = "",
+               **shared: Any) -> list[Axes]:
+        """One for each band, under its name."""
+        rows = math.ceil(self.bands / _PANELS_A_ROW)
+        grid = figure.add_gridspec(rows, max(2, math.ceil(self.bands / rows)))
+        panels: list[Axes] = []
+        for band, name in enumerate(self.marked_names):
+            links = {axis: panels[0] for axis, on in shared.items() if on and panels}
+            panels.append(figure.add_subplot(grid[band], title=name, xlabel=x_label, **links))
+            if band % grid.ncols == 0:
+                panels[-1].set_ylabel(y_label)
+        return panels
+
+    def by_band(self, axes: Axes, values: Array, surrogates: Array, title: str) -> None:
+        """A dot for each band, before the surrogates' range."""
+        places = np.arange(self.bands)
+        axes.vlines(places, *extent(surrogates), color=NULL_RANGE, linewidth=9)
+        axes.plot(places, quietly(np.nanmedian, surrogates, axis=0), "_", color=GREY, markersize=9)
+        axes.scatter(places, values, c=self.colours, zorder=3)
+        self.name_bands(axes, title)
+
+    def name_bands(self, axes: Axes, title: str) -> None:
+        axes.set_xticks(range(self.bands), self.marked_names, rotation=45, ha="right",
+                        rotation_mode="anchor")
+        axes.set(title=title, xlim=(-0.6, self.bands - 0.4))
+
+    def name_channels(self, axes: Axes, *, rows: bool) -> None:
+        names = [label(name, 14) for name in self.channels] if len(self.channels) <= 20 else []
+        axes.set_xticks([])
+        axes.set_yticks(range(len(names) * rows), names if rows else [], size=6.5)
+
+    def mark_bands(self, axes: Axes) -> None:
+        for period, found in zip(self.band_periods, self.significant):
+            axes.axvline(period * self.per_sample, color=RED if found else INK, linewidth=0.8,
+                         linestyle="-" if found else ":", zorder=1.5)
+
+
+def quietly(function: Any, *arguments: Any, **options: Any) -> Array:
+    """One of NumPy's nan-functions, without its warning about columns that are all NaN."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)
+        return np.asarray(function(*arguments, **options))
+
+
+def extent(surrogates: Array) -> tuple[Array, Array]:
+    """The middle 95% along the first axis, or the whole range of fewer than 40."""
+    tail = 2.5 if len(surrogates) >= 40 else 0
+    low, high = quietly(np.nanpercentile, surrogates, [tail, 100 - tail], axis=0)
+    return low, high
+
+
+def shade(axes: Axes, x: Array, surrogates: Array, **style: Any) -> None:
+    axes.fill_between(x, *extent(surrogates), **{"color": NULL_RANGE, "linewidth": 0, **style})

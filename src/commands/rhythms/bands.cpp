@@ -1,0 +1,167 @@
+#include "commands/rhythms/bands.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "commands/rhythms/rows.hpp"
+#include "crowdspin/analysis/significance.hpp"
+#include "crowdspin/core/statistics.hpp"
+
+namespace crowdspin::commands::rhythms {
+namespace {
+
+/// Bands are chosen against surrogates of their own, so that they stay when a run is extended.
+constexpr std::size_t pilot_surrogates = 16;
+
+Stage rate_stage(const Study& study, std::string name, std::size_t surrogates,
+                 std::size_t periods) {
+  return {.name = std::move(name),
+          .tasks = surrogates,
+          .task_seconds = study.locking_seconds(periods),
+          .task_bytes = study.locking_bytes(),
+          .row_bytes = 8.0 * periods,
+          .extendable = true};
+}
+
+std::vector<std::size_t> all_periods(const Study& study) {
+  std::vector<std::size_t> periods(study.grid.periods.size());
+  std::iota(periods.begin(), periods.end(), 0);
+  return periods;
+}
+
+/// The family of the second null: the bands and, if they were chosen from the data, a grid about
+/// as fine as the wavelet resolves.
+std::vector<std::size_t> background_periods(const Study& study, std::vector<std::size_t> bands) {
+  if (!study.finds_bands()) return bands;
+  const double step = study.settings.periods_per_decade / 20 / study.locking.wavelet_width;
+  const auto stride = static_cast<std::size_t>(std::max(1.0, step));
+  for (std::size_t period = 0; period < study.grid.periods.size(); period += stride) {
+    bands.push_back(period);
+  }
+  return bands;
+}
+
+/// [surrogate, period], in a stage and with random shifts of this name.
+Matrix<double> shifted_rates(Job& job, const Study& study, const Links& links,
+                             const analysis::ChannelShifts& shifts, const std::string& name,
+                             std::size_t surrogates, std::span<const std::size_t> periods) {
+  const auto outcome =
+      job.run(rate_stage(study, name, surrogates, periods.size()), [&](Task& task) {
+        auto& locking = task.scratch([&] { return study.locking_at(periods); });
+        shifts.load(job.key(name).child(task.index()), locking);
+        std::vector<double> rates(periods.size());
+        for (std::size_t i = 0; i < periods.size(); ++i) {
+          rates[i] = link_rate(locking, i, links.threshold[periods[i]]);
+        }
+        return rates;
+      });
+  return stack(outcome.rows);
+}
+
+/// What the cycle and the background alone would give: the higher of the two nulls' means.
+std::vector<double> expected_rates(Job& job, const Study& study, const Links& links) {
+  std::vector<double> expected(links.rate.size(), NAN);
+  const auto raise_to = [&](const analysis::ChannelShifts& shifts, const std::string& name) {
+    const Matrix<double> rates =
+        shifted_rates(job, study, links, shifts, name, pilot_surrogates, all_periods(study));
+    for (std::size_t period = 0; period < expected.size(); ++period) {
+      std::vector<double> known = rates.column(period);
+      std::erase_if(known, is_missing);
+      expected[period] = std::fmax(expected[period], mean(known));
+    }
+  };
+  raise_to(study.shifts, "pilot");
+  if (study.background_shifts) raise_to(*study.background_shifts, "background_pilot");
+  return expected;
+}
+
+std::vector<analysis::Band> choose_bands(Job& job, const Study& study, const Links& links) {
+  if (!study.finds_bands()) {
+    return each(study.grid.bands, [](std::size_t at) { return analysis::Band{at, at, at}; });
+  }
+  const std::vector<double> expected = expected_rates(job, study, links);
+  std::vector<double> excess(expected.size());
+  std::ranges::transform(links.rate, expected, excess.begin(), std::minus());
+  const analysis::Peaks peaks =
+      analysis::find_bands(study.grid.periods, excess, study.locking.wavelet_width);
+  job.put("/sync/expected_link_rate", expected, "1");
+  job.put("/sync/excess_trend", peaks.trend, "1");
+  return peaks.bands;
+}
+
+void test_against_shifts(Job& job, const Study& study, const Links& links, Bands& bands) {
+  const Matrix<double> null = shifted_rates(job, study, links, study.shifts, "band_null",
+                                            study.settings.surrogates, all_periods(study));
+  const FamilyTest test = analysis::test_link_rates(links.rate, null, study.grid.bands);
+  bands.p_value = pick(test.p_value, bands.periods);
+  bands.effect = pick(test.effect, bands.periods);
+  bands.null_rate = pick(test.null_mean, bands.periods);
+  std::vector<double> excess(links.rate.size());
+  std::ranges::transform(links.rate, test.null_mean, excess.begin(), std::minus());
+  bands.broad = study.finds_bands() && quantile(excess, 0.1) > 0.15 * quantile(excess, 0.9);
+  job.put("/sync/surrogate_link_rate", null, "1");
+}
+
+void test_against_background(Job& job, const Study& study, const Links& links, Bands& bands) {
+  const std::vector<std::size_t> periods = background_periods(study, bands.periods);
+  const Matrix<double> null = shifted_rates(job, study, links, *study.background_shifts,
+                                            "background_null", study.settings.surrogates, periods);
+  const FamilyTest test = test_family(pick(links.rate, periods), null);
+  for (std::size_t band = 0; band < bands.size(); ++band) {
+    bands.p_value[band] = std::max(bands.p_value[band], test.p_value[band]);
+    bands.effect[band] = std::fmin(bands.effect[band], test.effect[band]);
+    bands.null_rate[band] = std::fmax(bands.null_rate[band], test.null_mean[band]);
+  }
+  job.put("/sync/background/period", pick(study.grid.periods, periods), "samples");
+  job.put("/sync/background/surrogate_link_rate", null, "1");
+}
+
+void put_bands(Job& job, const Study& study, const Bands& bands) {
+  const std::vector<double>& grid = study.grid.periods;
+  job.put("/bands/period", pick(grid, bands.periods), "samples");
+  job.put("/bands/first_period", pick(grid, each(bands.peaks, &analysis::Band::first)), "samples");
+  job.put("/bands/last_period", pick(grid, each(bands.peaks, &analysis::Band::last)), "samples");
+  job.put("/bands/harmonic",
+          each(bands.periods,
+               [&](std::size_t at) { return study.cycle.harmonic_at(grid[at]).value_or(0); }),
+          "1");
+  job.put("/bands/link_rate", bands.rate, "1");
+  job.put("/bands/null_link_rate", bands.null_rate, "1");
+  job.put("/bands/effect", bands.effect, "standard deviations");
+  job.put("/bands/p_value", bands.p_value, "1");
+}
+
+}  // namespace
+
+std::vector<Stage> band_stages(const Study& study, std::size_t bands) {
+  const std::size_t periods = study.grid.periods.size();
+  const std::size_t surrogates = study.settings.surrogates;
+  std::vector<Stage> stages;
+  if (study.finds_bands()) {
+    stages.push_back(rate_stage(study, "pilot", pilot_surrogates, periods));
+    if (study.background_shifts) {
+      stages.push_back(rate_stage(study, "background_pilot", pilot_surrogates, periods));
+    }
+  }
+  stages.push_back(rate_stage(study, "band_null", surrogates, periods));
+  if (study.background_shifts) {
+    stages.push_back(rate_stage(study, "background_null", surrogates,
+                                bands + background_periods(study, {}).size()));
+  }
+  return stages;
+}
+
+Bands find_bands(Job& job, const Study& study, const Links& links) {
+  Bands bands;
+  bands.peaks = choose_bands(job, study, links);
+  bands.periods = each(bands.peaks, &analysis::Band::period);
+  bands.threshold = pick(links.threshold, bands.periods);
+  bands.rate = pick(links.rate, bands.periods);
+  test_against_shifts(job, study, links, bands);
+  if (study.background_shifts) test_against_background(job, study, links, bands);
+  put_bands(job, study, bands);
+  return bands;
+}
+
+}  // namespace crowdspin::commands::rhythms

@@ -1,0 +1,211 @@
+#include "commands/rhythms/claims.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "commands/rhythms/rows.hpp"
+#include "crowdspin/analysis/flows.hpp"
+#include "crowdspin/core/statistics.hpp"
+#include "crowdspin/information/transfer.hpp"
+
+namespace crowdspin::commands::rhythms {
+namespace {
+
+using Classes = std::vector<information::Symbols>;
+
+/// The paper's check that the flows do not hang on the number of classes.
+constexpr std::array<std::size_t, 5> checked_classes{2, 3, 4, 5, 6};
+
+/// What one surrogate of each null gives. Flows are [source, target], flat.
+struct NullRow {
+  std::vector<double> peak_height;
+  std::vector<double> peak_temperature;
+  std::vector<double> flow;
+  std::vector<double> rotated_flow;
+  std::vector<double> exchanged_flow;
+  std::size_t unconverged = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(peak_height, peak_temperature, flow, rotated_flow, exchanged_flow, unconverged);
+  }
+};
+
+double transfer_seconds(const Study& study, std::size_t bands) {
+  return 1e-10 * study.series.samples() * bands * bands;
+}
+
+std::vector<double> mean_flows(const Classes& sources, const Classes& targets, const Study& study) {
+  return analysis::mean_over_lags(information::transfer_entropies(sources, targets, study.lags),
+                                  study.lags.size());
+}
+
+double peak_temperature(const analysis::BandModel& band) { return band.heat.peak().temperature; }
+
+Stage lag_stage(const Study& study, std::size_t bands) {
+  return {.name = "lags",
+          .tasks = study.lags.size(),
+          .task_seconds = 5 * transfer_seconds(study, bands),
+          .row_bytes = 8.0 * bands * bands};
+}
+
+Stage class_stage(const Study& study, std::size_t bands) {
+  return {.name = "classes",
+          .tasks = checked_classes.size(),
+          .task_seconds = 5 * transfer_seconds(study, bands) * study.lags.size(),
+          .task_bytes = (8.0 + bands) * study.series.samples()};
+}
+
+Stage chain_stage(const Study& study, std::size_t bands) {
+  Stage stage = model_stage(study, "chain_null", study.settings.surrogates, bands);
+  stage.task_seconds += 3 * transfer_seconds(study, bands) * study.lags.size();
+  stage.row_bytes = 8.0 * bands * (2 + 3 * bands);
+  stage.extendable = true;
+  return stage;
+}
+
+void put_flow_matrix(Job& job, const std::string& name, const std::vector<double>& values,
+                     std::size_t bands, std::string_view unit) {
+  job.put("/flows/" + name, {values, {bands, bands}}, unit);
+}
+
+std::vector<double> measure_flows(Job& job, const Study& study, const Classes& classes) {
+  const std::size_t bands = classes.size();
+  const std::size_t lags = study.lags.size();
+  const Matrix<double> by_lag =
+      stack(job.run(lag_stage(study, bands),
+                    [&](Task& task) {
+                      return information::transfer_entropies(
+                          classes, classes, std::span(study.lags).subspan(task.index(), 1));
+                    })
+                .rows);
+  std::vector<double> entropies;
+  for (std::size_t pair = 0; pair < bands * bands; ++pair) {
+    append(entropies, by_lag.column(pair));
+  }
+  std::vector<double> flows = analysis::mean_over_lags(entropies, lags);
+  const analysis::FlowsByDistance by_distance = analysis::flows_by_distance(flows, bands);
+  job.put("/flows/lag", study.lags, "samples");
+  job.put("/flows/entropy_by_lag", {entropies, {bands, bands, lags}}, "bits");
+  put_flow_matrix(job, "entropy", flows, bands, "bits");
+  job.put("/flows/upward", by_distance.upward, "1");
+  job.put("/flows/downward", by_distance.downward, "1");
+  return flows;
+}
+
+void check_classes(Job& job, const Study& study, const Models& models) {
+  const std::size_t bands = models.size();
+  const Matrix<double> flows = stack(job.run(class_stage(study, bands),
+                                             [&](Task& task) {
+                                               const Classes classes = analysis::energy_classes(
+                                                   models, checked_classes[task.index()]);
+                                               return mean_flows(classes, classes, study);
+                                             })
+                                         .rows);
+  job.put("/flows/classes", checked_classes, "1");
+  job.put("/flows/entropy_by_classes", {flows.flat(), {flows.rows(), bands, bands}}, "bits");
+}
+
+std::vector<NullRow> run_nulls(Job& job, const Study& study, const Bands& bands,
+                               const Classes& classes, const analysis::CycleExchange& exchange) {
+  return job
+      .run(chain_stage(study, bands.size()),
+           [&](Task& task) {
+             NullRow row;
+             if (bands.size() == 0) return row;
+             const Models& models = fit_surrogate(task, job, study, bands);
+             row.peak_height = each(models, &analysis::BandModel::peak_height);
+             row.peak_temperature = each(models, peak_temperature);
+             for (const analysis::BandModel& band : models)
+               row.unconverged += band.fit.converged() ? 0 : 1;
+             if (classes.empty()) return row;
+
+             const Classes own = analysis::energy_classes(models, study.settings.classes);
+             const RandomKey key = job.key("sources").child(task.index());
+             row.flow = mean_flows(own, own, study);
+             row.rotated_flow = mean_flows(
+                 information::shifted_sources(classes, study.lags.back(), key.child("rotated")),
+                 classes, study);
+             row.exchanged_flow =
+                 mean_flows(exchange.exchange(classes, key.child("exchanged")), classes, study);
+             return row;
+           })
+      .rows;
+}
+
+void test_heat(Job& job, const Study& study, const Bands& bands, const Models& models,
+               const std::vector<NullRow>& rows, Claims& claims) {
+  const std::array null{stack(each(rows, &NullRow::peak_height))};
+  claims.peak_height = each(models, &analysis::BandModel::peak_height);
+  for (std::size_t band = 0; band < bands.size(); ++band) {
+    claims.null_peak_height.push_back(mean(null[0].column(band)));
+  }
+  claims.heat =
+      analysis::test_claims(claims.peak_height, null, bands.p_value, study.settings.significance);
+  job.put("/models/peak_height", claims.peak_height, "per channel");
+  job.put("/models/peak_temperature", each(models, peak_temperature), "1");
+  job.put("/models/surrogate_peak_height", null[0], "per channel");
+  job.put("/models/surrogate_peak_temperature", stack(each(rows, &NullRow::peak_temperature)), "1");
+  job.put("/models/heat_capacity_p_value", claims.heat.p_value, "1");
+  job.put("/models/heat_capacity_own_p_value", claims.heat.own_p_value, "1");
+  job.put("/models/heat_capacity_effect", claims.heat.effect, "standard deviations");
+}
+
+void test_flows(Job& job, const Study& study, const Bands& bands, const std::vector<NullRow>& rows,
+                Claims& claims) {
+  const std::size_t count = bands.size();
+  const std::array nulls{stack(each(rows, &NullRow::flow)),
+                         stack(each(rows, &NullRow::rotated_flow)),
+                         stack(each(rows, &NullRow::exchanged_flow))};
+  claims.flows = analysis::test_claims(claims.flow, nulls, analysis::weaker_band(bands.p_value),
+                                       study.settings.significance);
+  const store::Shape shape{rows.size(), count, count};
+  job.put("/flows/surrogate_entropy", {nulls[0].flat(), shape}, "bits");
+  job.put("/flows/rotated_entropy", {nulls[1].flat(), shape}, "bits");
+  job.put("/flows/exchanged_entropy", {nulls[2].flat(), shape}, "bits");
+  put_flow_matrix(job, "p_value", claims.flows.p_value, count, "1");
+  put_flow_matrix(job, "own_p_value", claims.flows.own_p_value, count, "1");
+  put_flow_matrix(job, "effect", claims.flows.effect, count, "standard deviations");
+}
+
+void note_unconverged(Job& job, const Models& models, const std::vector<NullRow>& rows) {
+  const auto of_data =
+      std::ranges::count_if(models, [](const auto& band) { return !band.fit.converged(); });
+  std::size_t of_surrogates = 0;
+  for (const NullRow& row : rows) of_surrogates += row.unconverged;
+  if (of_data + of_surrogates == 0) return;
+  job.note("Fits that did not converge: {} of the data's {}, and {} of the surrogates' {}.",
+           of_data, models.size(), of_surrogates, models.size() * rows.size());
+}
+
+}  // namespace
+
+std::vector<Stage> claim_stages(const Study& study, std::size_t bands) {
+  std::vector<Stage> stages;
+  if (study.settings.until == Until::flows) {
+    stages.push_back(lag_stage(study, bands));
+    if (!study.settings.tests_only) stages.push_back(class_stage(study, bands));
+  }
+  stages.push_back(chain_stage(study, bands));
+  return stages;
+}
+
+Claims test_claims(Job& job, const Study& study, const Bands& bands, const Models& models) {
+  const bool with_flows = study.settings.until == Until::flows;
+  Claims claims;
+  Classes classes;
+  if (with_flows) {
+    classes = analysis::energy_classes(models, study.settings.classes);
+    claims.flow = measure_flows(job, study, classes);
+    if (!study.settings.tests_only) check_classes(job, study, models);
+  }
+  const analysis::CycleExchange exchange(study.series.values, study.cycle);
+  claims.exchanges = exchange.arrangements();
+  const std::vector<NullRow> rows = run_nulls(job, study, bands, classes, exchange);
+  note_unconverged(job, models, rows);
+  test_heat(job, study, bands, models, rows, claims);
+  if (with_flows) test_flows(job, study, bands, rows, claims);
+  return claims;
+}
+
+}  // namespace crowdspin::commands::rhythms

@@ -1,0 +1,192 @@
+#include "commands/rhythms/descriptions.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "commands/rhythms/rows.hpp"
+#include "crowdspin/analysis/portrait.hpp"
+#include "crowdspin/core/statistics.hpp"
+#include "crowdspin/information/transfer.hpp"
+
+namespace crowdspin::commands::rhythms {
+namespace {
+
+/// The data lies outside the range of 19 surrogates one time in ten.
+constexpr std::size_t range_surrogates = 19;
+constexpr std::size_t range_subsets = 8;
+
+/// One surrogate. Each array is flat, with the band as its first dimension.
+struct Range {
+  std::vector<double> heat_capacity;
+  std::vector<double> zipf_probability;
+  std::vector<double> zipf_slope;
+  std::vector<double> transitions;
+  std::vector<double> negative_coupling_share;
+  std::vector<double> minima;
+  std::vector<double> subset_ratio;
+  std::vector<double> subset_peak_height;
+  std::vector<double> entropy_by_lag;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(heat_capacity, zipf_probability, zipf_slope, transitions, negative_coupling_share,
+            minima, subset_ratio, subset_peak_height, entropy_by_lag);
+  }
+};
+
+/// `values`, cut or filled with NaN to `size`.
+std::vector<double> padded(std::vector<double> values, std::size_t size) {
+  values.resize(size, NAN);
+  return values;
+}
+
+Range describe_surrogate(const Models& models, const Study& study, std::size_t ranks,
+                         const RandomKey& key) {
+  Range range;
+  for (std::size_t band = 0; band < models.size(); ++band) {
+    const analysis::Portrait portrait = analysis::portray(models[band], key.child(band));
+    append(range.heat_capacity, models[band].capacity_per_channel());
+    append(range.zipf_probability, padded(portrait.model_zipf.probability, ranks));
+    range.zipf_slope.push_back(portrait.model_zipf.slope);
+    range.transitions.push_back(portrait.transitions);
+    range.negative_coupling_share.push_back(portrait.negative_coupling_share);
+    range.minima.push_back(portrait.minima.size());
+    for (const std::size_t size : analysis::subset_sizes(study.series.channels())) {
+      const analysis::Subsets subsets =
+          analysis::fit_subsets(models[band], size, range_subsets, key.child(band).child(size));
+      range.subset_ratio.push_back(quantile(subsets.multi_information_ratio, 0.5));
+      range.subset_peak_height.push_back(mean(subsets.peak_height));
+    }
+  }
+  if (study.settings.until == Until::flows) {
+    const auto classes = analysis::energy_classes(models, study.settings.classes);
+    range.entropy_by_lag = information::transfer_entropies(classes, classes, study.lags);
+  }
+  return range;
+}
+
+void put_ranges(Job& job, const Study& study, std::size_t bands, std::size_t ranks,
+                const std::vector<Range>& ranges) {
+  const auto put = [&](const std::string& name, auto member, const store::Shape& of_a_band,
+                       std::string_view unit) {
+    store::Shape shape{ranges.size(), bands};
+    append(shape, of_a_band);
+    job.put("/range/" + name, {joined(ranges, member), shape}, unit);
+  };
+  const std::size_t sizes = analysis::subset_sizes(study.series.channels()).size();
+  put("heat_capacity", &Range::heat_capacity, {study.settings.models.temperatures.size()},
+      "per channel");
+  put("zipf_probability", &Range::zipf_probability, {ranks}, "1");
+  put("zipf_slope", &Range::zipf_slope, {}, "1");
+  put("transitions", &Range::transitions, {}, "1");
+  put("negative_coupling_share", &Range::negative_coupling_share, {}, "1");
+  put("minima", &Range::minima, {}, "1");
+  put("multi_information_ratio", &Range::subset_ratio, {sizes}, "1");
+  put("subset_peak_height", &Range::subset_peak_height, {sizes}, "per channel");
+  if (study.settings.until == Until::flows) {
+    put("entropy_by_lag", &Range::entropy_by_lag, {bands, study.lags.size()}, "bits");
+  }
+}
+
+void put_minima(Job& job, const std::vector<analysis::Portrait>& portraits, std::size_t channels) {
+  const std::vector<maxent::Minimum> minima = joined(portraits, &analysis::Portrait::minima);
+  std::vector<std::size_t> bands;
+  for (std::size_t band = 0; band < portraits.size(); ++band) {
+    bands.insert(bands.end(), portraits[band].minima.size(), band);
+  }
+  Matrix<std::int8_t> states(minima.size(), channels, -1);
+  for (std::size_t m = 0; m < minima.size(); ++m) {
+    maxent::for_each_up(minima[m].state, [&](std::size_t channel) { states(m, channel) = 1; });
+  }
+  job.put("/minima/band", bands, "index");
+  job.put("/minima/state", states, "spin");
+  job.put("/minima/energy", each(minima, &maxent::Minimum::energy), "1");
+  job.put("/minima/probability", each(minima, &maxent::Minimum::probability), "1");
+  job.put("/minima/steepest_basin", each(minima, &maxent::Minimum::steepest_basin), "1");
+  job.put("/minima/random_basin", each(minima, &maxent::Minimum::random_basin), "1");
+  job.put("/minima/occupancy", each(minima, &maxent::Minimum::occupancy), "1");
+}
+
+/// Returns the number of ranks, which are the first of one fixed sequence in every Zipf plot.
+std::size_t put_zipf(Job& job, const std::vector<analysis::Portrait>& portraits) {
+  std::vector<double> ranks;
+  for (const analysis::Portrait& portrait : portraits) {
+    if (portrait.model_zipf.rank.size() > ranks.size()) ranks = portrait.model_zipf.rank;
+  }
+  job.put("/zipf/rank", ranks, "1");
+  for (const auto& [name, member] : {std::pair{"model", &analysis::Portrait::model_zipf},
+                                     std::pair{"data", &analysis::Portrait::data_zipf}}) {
+    const std::vector<maxent::Zipf> plots = each(portraits, member);
+    job.put(fmt::format("/zipf/{}_probability", name),
+            stack(each(plots, [&](const auto& z) { return padded(z.probability, ranks.size()); })),
+            "1");
+    job.put(fmt::format("/zipf/{}_slope", name), each(plots, &maxent::Zipf::slope), "1");
+  }
+  return ranks.size();
+}
+
+void refit_subsets(Job& job, const Study& study, const Models& models, const Stage& stage) {
+  const std::vector<std::size_t> sizes = analysis::subset_sizes(study.series.channels());
+  const std::size_t count = study.settings.subsets;
+  const std::vector<analysis::Subsets> rows =
+      job.run(stage,
+              [&](Task& task) {
+                return analysis::fit_subsets(models[task.index() / sizes.size()],
+                                             sizes[task.index() % sizes.size()], count,
+                                             job.key("subsets").child(task.index()));
+              })
+          .rows;
+  const auto put = [&](const std::string& name, auto member, std::size_t last, auto unit) {
+    job.put("/subsets/" + name, {joined(rows, member), {models.size(), sizes.size(), last}}, unit);
+  };
+  job.put("/subsets/size", sizes, "channels");
+  put("multi_information_ratio", &analysis::Subsets::multi_information_ratio, count, "1");
+  put("peak_height", &analysis::Subsets::peak_height, count, "per channel");
+  put("heat_capacity", &analysis::Subsets::heat_capacity, study.settings.models.temperatures.size(),
+      "per channel");
+}
+
+}  // namespace
+
+std::vector<Stage> description_stages(const Study& study, std::size_t bands) {
+  const std::vector<std::size_t> sizes = analysis::subset_sizes(study.series.channels());
+  double subset_seconds = 0;
+  for (const std::size_t size : sizes) {
+    subset_seconds += 2 * maxent::fit_seconds(size, 100, maxent::Solver::newton);
+  }
+  Stage ranges = model_stage(study, "ranges", range_surrogates, bands);
+  ranges.task_seconds = 3 * ranges.task_seconds + bands * range_subsets * subset_seconds;
+  return {model_stage(study, "landscapes", bands, 1),
+          {.name = "subsets",
+           .tasks = bands * sizes.size(),
+           .task_seconds =
+               study.settings.subsets * subset_seconds / std::max<std::size_t>(sizes.size(), 1)},
+          ranges};
+}
+
+void describe_models(Job& job, const Study& study, const Bands& bands, const Models& models) {
+  const std::vector<Stage> stages = description_stages(study, bands.size());
+  const std::vector<analysis::Portrait> portraits =
+      job.run(stages[0],
+              [&](Task& task) {
+                return analysis::portray(models[task.index()],
+                                         job.key("landscapes").child(task.index()));
+              })
+          .rows;
+  job.put("/models/transitions", each(portraits, &analysis::Portrait::transitions), "1");
+  job.put("/models/negative_coupling_share",
+          each(portraits, &analysis::Portrait::negative_coupling_share), "1");
+  put_minima(job, portraits, study.series.channels());
+  const std::size_t ranks = put_zipf(job, portraits);
+
+  refit_subsets(job, study, models, stages[1]);
+  put_ranges(job, study, bands.size(), ranks,
+             job.run(stages[2],
+                     [&](Task& task) {
+                       return describe_surrogate(fit_surrogate(task, job, study, bands), study,
+                                                 ranks, job.key("ranges").child(task.index()));
+                     })
+                 .rows);
+}
+
+}  // namespace crowdspin::commands::rhythms

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "commands/rhythms/study.hpp"
+
+namespace crowdspin::commands::rhythms {
+
+/// The data's links, at each period of the grid.
+struct Links {
+  std::vector<double> threshold;
+  std::vector<double> rate;
+};
+
+/// The share of usable pairs and times that are linked; NaN if none is usable.
+double link_rate(signal::Locking& locking, std::size_t period, double threshold);
+
+/// One threshold for each histogram in `sum`.
+std::vector<double> thresholds_of(std::span<const std::int64_t> sum, const Study& study);
+
+Stage threshold_stage(const Study& study);
+Stage links_stage(const Study& study);
+
+/// Runs those two stages, and stores /sync.
+Links find_links(Job& job, const Study& study, const signal::SurrogateSource& source);
+
+}  // namespace crowdspin::commands::rhythms

@@ -1,0 +1,94 @@
+#include "commands/rhythms/models.hpp"
+
+#include <cmath>
+
+#include "commands/rhythms/rows.hpp"
+
+namespace crowdspin::commands::rhythms {
+namespace {
+
+/// Fits the spins that `make_spins()` gives, which a task that was paused does not ask for again.
+template <class MakeSpins>
+const Models& fit_with_pauses(Task& task, const Study& study, const RandomKey& key,
+                              const MakeSpins& make_spins) {
+  auto& fitter =
+      task.state([&] { return analysis::BandFitter(make_spins(), study.settings.models, key); });
+  while (fitter.advance()) task.pause_point();
+  return fitter.models();
+}
+
+void put_models(Job& job, const Study& study, const Models& models) {
+  const std::size_t channels = study.series.channels();
+  std::vector<double> fields;
+  std::vector<double> couplings;
+  for (const analysis::BandModel& band : models) {
+    std::ranges::copy(band.fit.model.fields(), std::back_inserter(fields));
+    const Matrix<double> pairs = band.fit.model.couplings();
+    std::ranges::copy(pairs.flat(), std::back_inserter(couplings));
+  }
+  const std::vector<double>& temperatures = study.settings.models.temperatures;
+  job.put("/models/h", {fields, {models.size(), channels}}, "1");
+  job.put("/models/J", {couplings, {models.size(), channels, channels}}, "1");
+  job.put("/models/solver", maxent::name_of(study.settings.models.solver_for(channels)), "text");
+  job.put("/models/converged",
+          each(models, [](const auto& band) { return band.fit.converged() ? 1 : 0; }), "1");
+  job.put("/models/temperature", temperatures, "1");
+  job.put("/models/heat_capacity",
+          {joined(models, &analysis::BandModel::capacity_per_channel),
+           {models.size(), temperatures.size()}},
+          "per channel");
+}
+
+}  // namespace
+
+Stage model_stage(const Study& study, std::string name, std::size_t tasks,
+                  std::size_t bands_a_task) {
+  const std::size_t channels = study.series.channels();
+  const double samples = study.series.samples();
+  const maxent::Solver solver = study.settings.models.solver_for(channels);
+  // Spins stay as they are for cycles on end, so few of the samples are distinct.
+  const double patterns = samples / 20;
+  return {.name = std::move(name),
+          .tasks = tasks,
+          .task_seconds = study.locking_seconds(5 * bands_a_task) +
+                          bands_a_task * 3 * maxent::fit_seconds(channels, patterns, solver),
+          .task_bytes = study.locking_bytes() + maxent::fit_bytes(channels, patterns, solver) +
+                        samples * (channels + 24.0 + 8.0 * bands_a_task),
+          .threads_inside = channels > 18};
+}
+
+Models fit_data(Job& job, const Study& study, const Bands& bands) {
+  Stage stage = model_stage(study, "models", bands.size(), 1);
+  stage.row_bytes = 4.0 * study.series.samples();
+  Models models = job.run(stage,
+                          [&](Task& task) {
+                            const std::size_t band = task.index();
+                            return fit_with_pauses(task, study, job.key("models").child(band),
+                                                   [&] {
+                                                     auto& locking = task.scratch([&] {
+                                                       return study.locking_at(bands.periods);
+                                                     });
+                                                     return std::vector{analysis::band_spins(
+                                                         locking, band, bands.threshold[band])};
+                                                   })
+                                .front();
+                          })
+                      .rows;
+  put_models(job, study, models);
+  return models;
+}
+
+const Models& fit_surrogate(Task& task, const Job& job, const Study& study, const Bands& bands) {
+  const RandomKey key = job.key("chain_null").child(task.index());
+  return fit_with_pauses(task, study, key.child("models"), [&] {
+    auto& locking = task.scratch([&] { return study.locking_at(bands.periods); });
+    study.chain_shifts().load(key.child("shifts"), locking);
+    std::vector<maxent::Spins> spins(bands.size());
+    for (std::size_t band = 0; band < bands.size(); ++band) {
+      spins[band] = analysis::band_spins(locking, band, bands.threshold[band]);
+    }
+    return spins;
+  });
+}
+
+}  // namespace crowdspin::commands::rhythms

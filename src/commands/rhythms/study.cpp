@@ -1,0 +1,155 @@
+#include "commands/rhythms/study.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "crowdspin/core/grid.hpp"
+#include "crowdspin/core/text.hpp"
+#include "crowdspin/information/transfer.hpp"
+
+namespace crowdspin::commands::rhythms {
+namespace {
+
+constexpr std::size_t most_given_bands = 64;
+
+/// The value of an option that is either a keyword or what `parse` reads.
+template <class Parse>
+auto parse_option(std::string_view option, const std::string& text, const Parse& parse) {
+  try {
+    return parse(text);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", option, error.what());
+  }
+}
+
+bool varies(std::span<const double> values) {
+  const auto first = std::ranges::find_if_not(values, is_missing);
+  return std::any_of(first, values.end(), [&](double x) { return !is_missing(x) && x != *first; });
+}
+
+Series without_still_channels(Job& job, Series series) {
+  std::vector<std::size_t> kept;
+  std::vector<std::string> kept_names;
+  std::vector<std::string> dropped;
+  for (std::size_t c = 0; c < series.channels(); ++c) {
+    const bool keep = varies(series.values.row(c));
+    if (keep) kept.push_back(c);
+    (keep ? kept_names : dropped).push_back(series.names[c]);
+  }
+  const std::string still =
+      dropped.empty() ? "" : fmt::format(" Empty or constant: {}.", list_names(dropped));
+  if (kept.size() < 2) {
+    throw InputError("Links need two channels that vary, and --input has {}.{} Give more channels.",
+                     kept.size(), still);
+  }
+  if (dropped.empty()) return series;
+  job.say("Left out {}.{}", count_of(dropped.size(), "channel"), still);
+  Matrix<double> values(kept.size(), series.samples());
+  for (std::size_t c = 0; c < kept.size(); ++c) {
+    std::ranges::copy(series.values.row(kept[c]), values.row(c).begin());
+  }
+  series.values = std::move(values);
+  series.names = std::move(kept_names);
+  return series;
+}
+
+analysis::PeriodGrid period_grid(const Settings& settings, const Series& series) {
+  analysis::PeriodRequest request;
+  request.per_decade = settings.periods_per_decade;
+  request.window_cycles = settings.locking.window_cycles;
+  if (settings.min_period)
+    request.shortest = series.to_samples(*settings.min_period, "--min-period");
+  if (settings.max_period)
+    request.longest = series.to_samples(*settings.max_period, "--max-period");
+  if (settings.bands != "auto") {
+    for (const Duration band : parse_option("--bands", settings.bands, parse_duration_grid)) {
+      request.bands.push_back(series.to_samples(band, "--bands"));
+    }
+  }
+  if (request.bands.size() > most_given_bands) {
+    throw InputError("--bands: {} are too many. Give at most {}.", request.bands.size(),
+                     most_given_bands);
+  }
+  return analysis::choose_periods(request, series);
+}
+
+analysis::Cycle shared_cycle(Job& job, const Settings& settings, const Series& series) {
+  if (settings.cycle == "none") return {};
+  if (settings.cycle == "auto")
+    return job.read_once([&] { return analysis::detect_cycle(series); });
+  const Duration length = parse_option("--cycle", settings.cycle, parse_duration);
+  return analysis::given_cycle(series.to_samples(length, "--cycle"), series);
+}
+
+/// Every lag must leave terms among the times at which the slowest possible band is valid.
+std::vector<std::size_t> lag_grid(const Study& study) {
+  const double slowest =
+      study.finds_bands() ? study.grid.periods.back() : study.grid.periods[study.grid.bands.back()];
+  const double valid = study.series.samples() - study.locking.window_cycles * slowest;
+  const auto longest = static_cast<std::size_t>(std::max(1.0, valid / 2));
+  if (study.settings.lags.empty())
+    return information::default_lags(std::min<std::size_t>(512, longest));
+  std::set<std::size_t> lags;
+  for (const Duration duration : study.settings.lags) {
+    const double lag = study.series.to_samples(duration, "--lags");
+    if (lag < 1 - 1e-9 || lag > longest || std::abs(lag - std::round(lag)) > 1e-6) {
+      throw InputError("--lags: {} does not suit. Give whole numbers of samples from {} to {}.",
+                       study.series.describe_length(lag), study.series.describe_length(1),
+                       study.series.describe_length(longest));
+    }
+    lags.insert(std::llround(lag));
+  }
+  return {lags.begin(), lags.end()};
+}
+
+}  // namespace
+
+Study::Study(Job& job, const Settings& options, Series data)
+    : settings(options),
+      series(without_still_channels(job, std::move(data))),
+      grid(period_grid(settings, series)),
+      locking(settings.locking),
+      cycle(shared_cycle(job, settings, series)),
+      threshold_surrogate(settings.surrogate),
+      shifts(series.values, cycle),
+      background("none") {
+  if (!grid.note.empty()) job.note("{}", grid.note);
+  if (settings.until != Until::sync && series.channels() > maxent::max_spins) {
+    throw InputError("Models take at most {} channels, not {}. Use --top, or --until sync.",
+                     maxent::max_spins, series.channels());
+  }
+  locking.periods = grid.periods;
+  locking.activity_window = settings.activity_window
+                                ? series.to_samples(*settings.activity_window, "--activity-window")
+                                : 3 * grid.periods.front();
+  threshold_surrogate.cycle = std::llround(cycle.length);
+  threshold_surrogate.kept_period = settings.kept_period
+                                        ? series.to_samples(*settings.kept_period, "--kept-period")
+                                        : 2 * grid.periods.back();
+  lags = lag_grid(*this);
+  if (auto found = analysis::Background::find(series, cycle)) {
+    background = found->has_weekend() ? "weekends" : "swell";
+    background_shifts.emplace(series.values, cycle, std::move(found));
+  }
+}
+
+double Study::locking_bytes() const {
+  return signal::Locking::bytes_needed(series.channels(), series.samples(), locking) +
+         sizeof(double) * series.samples();
+}
+
+double Study::locking_seconds(std::size_t periods) const {
+  constexpr double share_of_loading = 0.1;
+  return signal::Locking::seconds_needed(series.channels(), series.samples(), locking) *
+         (share_of_loading + (1 - share_of_loading) * periods / grid.periods.size());
+}
+
+signal::Locking Study::locking_at(std::span<const std::size_t> periods) const {
+  signal::LockingSettings chosen = locking;
+  chosen.periods.clear();
+  for (const std::size_t period : periods) chosen.periods.push_back(grid.periods[period]);
+  return {series.values, chosen};
+}
+
+}  // namespace crowdspin::commands::rhythms

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "commands/job.hpp"
+#include "commands/rhythms/settings.hpp"
+#include "crowdspin/analysis/nulls.hpp"
+#include "crowdspin/analysis/periods.hpp"
+
+namespace crowdspin::commands::rhythms {
+
+/// The data, and all that follows from it and the options before any stage runs.
+struct Study {
+  Study(Job& job, const Settings& options, Series data);
+  Study(const Study&) = delete;
+
+  /// A workspace for these of the grid's periods, numbered anew from 0.
+  [[nodiscard]] signal::Locking locking_at(std::span<const std::size_t> periods) const;
+  /// For a stage: what a workspace for `periods` of them costs to hold, and to run once.
+  [[nodiscard]] double locking_bytes() const;
+  [[nodiscard]] double locking_seconds(std::size_t periods) const;
+
+  [[nodiscard]] std::string describe_period(std::size_t index) const {
+    return series.describe_length(grid.periods[index]);
+  }
+  [[nodiscard]] bool finds_bands() const { return grid.bands.empty(); }
+  [[nodiscard]] bool is_significant(double p_value) const {
+    return p_value <= settings.significance;
+  }
+
+  const Settings& settings;
+  Series series;
+  analysis::PeriodGrid grid;
+  signal::LockingSettings locking;
+  analysis::Cycle cycle;
+  signal::SurrogateSettings threshold_surrogate;
+  std::vector<std::size_t> lags;
+
+  analysis::ChannelShifts shifts;
+  /// Shifts of the residuals, if the channels share a swell or weekends.
+  std::optional<analysis::ChannelShifts> background_shifts;
+  std::string background;  ///< "swell", "weekends" or "none".
+
+  /// The null of the models and flows. It should keep as much of the mask as it can.
+  [[nodiscard]] const analysis::ChannelShifts& chain_shifts() const {
+    return background_shifts ? *background_shifts : shifts;
+  }
+};
+
+}  // namespace crowdspin::commands::rhythms
