@@ -43,6 +43,8 @@ crowdspin_module(observation PUBLIC crowdspin::core)
 include(cmake/PaperGroups.cmake)
 crowdspin_module(signal PUBLIC crowdspin::core
                  PRIVATE Boost::headers PkgConfig::fftw PkgConfig::highway)
+# Otherwise GCC copies the table behind Highway 1.0's Compress to the stack at every call on AVX2.
+target_compile_options(crowdspin_signal PRIVATE -fmerge-all-constants)
 crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
 # Chain

@@ -118,8 +118,8 @@ class Synth final : public Command {
     if (rhythms.periods.empty()) return "no planted rhythm";
     std::vector<double> minutes = rhythms.periods;
     for (double& period : minutes) period *= clock.step / 60;
-    return fmt::format("planted periods {:g} min at strength {:g} in {}",
-                       fmt::join(minutes, ", "), rhythms.strength,
+    return fmt::format("planted periods {:g} min at strength {:g} in {}", fmt::join(minutes, ", "),
+                       rhythms.strength,
                        rhythms.coupling_lag
                            ? fmt::format("episodes that pass from fast to slow in {:g} min",
                                          *rhythms.coupling_lag * clock.step / 60)

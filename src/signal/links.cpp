@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "signal/locking_state.hpp"
 
@@ -86,22 +87,38 @@ std::vector<LinkEpisode> Locking::link_episodes(std::size_t period, double thres
 }
 
 LinkTrace Locking::trace_links(std::size_t period, double threshold) {
-  const std::vector<LinkEpisode> episodes = link_episodes(period, threshold);
-  const std::size_t samples = state_->data.columns();
-  const Matrix<std::uint8_t> usable = unpack_channels(state_->usable, samples);
+  State& state = *state_;
+  const PeriodPlan& plan = state.prepare(period);
+  const std::size_t samples = state.data.columns();
+  const std::size_t channels = state.data.rows();
+  const Matrix<std::uint8_t> usable = unpack_channels(state.usable, samples);
   LinkTrace trace{std::vector<std::uint32_t>(samples), std::vector<std::uint32_t>(samples)};
 
-  // No episode touches an end of the record, since windows must fit.
-  for (const auto [first, second, begin, end] : episodes) {
-    ++trace.links[begin];
-    --trace.links[end];
-    for (const std::size_t t : {begin - 1, end}) {
-      trace.changes += usable(first, t) & usable(second, t);
+  // No run touches an end of the record, since windows must fit.
+  const auto add_run = visit_runs(state.pyramid.segment_length(), [&](LinkEpisode run) {
+    ++trace.links[run.begin];
+    --trace.links[run.end];
+    for (const std::size_t t : {run.begin - 1, run.end}) {
+      trace.changes += usable(run.first, t) & usable(run.second, t);
     }
-  }
+  });
+  // A link that was cut in two has been counted as two changes.
+  Matrix<RowBits> first_rows(channels, channels);
+  Matrix<RowBits> last_rows(channels, channels);
+  const auto mend = [&](unsigned cuts) { trace.changes -= 2 * std::popcount(cuts); };
+  state.sweep.resolve(
+      plan, state.pyramid, state.usable, threshold,
+      [&](std::size_t first, std::size_t second, std::size_t row, std::span<const RowBits> links) {
+        add_run(first, second, row, links);
+        if (row == 0) first_rows(first, second) = links.front();
+        mend(links.front() & std::exchange(last_rows(first, second), links.back()));
+        if (row + links.size() == state.usable.columns()) {
+          mend(first_rows(first, second) & (links.back() << 1));
+        }
+      });
   std::partial_sum(trace.links.begin(), trace.links.end(), trace.links.begin());
 
-  for (std::size_t channel = 0; channel < usable.rows(); ++channel) {
+  for (std::size_t channel = 0; channel < channels; ++channel) {
     for (std::size_t t = 0; t < samples; ++t) trace.usable[t] += usable(channel, t);
   }
   for (std::uint32_t& count : trace.usable) count = count * (count - 1) / 2;

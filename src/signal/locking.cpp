@@ -101,7 +101,7 @@ double Locking::bytes_needed(std::size_t channels, std::size_t samples,
   }
   // A sample takes a byte in the spins and two bits in masks, and one channel is worked on.
   return channels * (rows * sizeof(Row) + 1.25 * samples) + 32.0 * samples +
-         PairSweep::bytes_needed(channels, most_points(plans));
+         4.0 * channels * channels + PairSweep::bytes_needed(channels, most_points(plans));
 }
 
 double Locking::seconds_needed(std::size_t channels, std::size_t samples,

@@ -118,6 +118,7 @@ TEST(Locking, IdenticalChannelsAreOneUnbrokenEpisode) {
   Locking locking(data, {.periods = {2, 10, longest_usable_period(30'000, 8)}});
   EXPECT_EQ(locking.link_episodes(1, 0.999), (std::vector<LinkEpisode>{{0, 1, 40, 29'960}}));
   for (std::size_t period = 0; period < 3; ++period) {
+    EXPECT_EQ(locking.trace_links(period, 0.99).changes, 0) << period;
     EXPECT_EQ(link_rate(locking.count_links(period, 0.99)), 1) << period;
   }
 }
