@@ -152,3 +152,11 @@ def test_alpha_of_two_coders_and_its_interval():
     # Four standard errors of a 2.5% quantile of 2,000 resamples, and one step of alpha.
     assert list(found["/agreement/interval"]) == approx(
         [0.6 - 1.96 * error, 0.6 + 1.96 * error], abs=4 * 0.06 * error + 0.004)
+
+
+def test_a_share_of_exactly_p_c_is_a_burst_in_the_mean_field_only():
+    table = written("a.csv", "size,burst,defectors\n4,1,1\n4,1,2\n4,0,3\n")
+    crowdspin("groups", "--input", table, "--cooperate-value", 0.3, "--defect-value", 0.1)
+    found = contents("groups.h5")
+    assert list(found["/groups/mean_field/predicted"]) == [1, 1, 0]
+    assert list(found["/groups/exact_clique/predicted"]) == [1, 0, 0]

@@ -1,6 +1,7 @@
 #include "crowdspin/inputs/groups.hpp"
 
 #include "commands/command.hpp"
+#include "commands/cooperation/model_options.hpp"
 #include "commands/field/columns.hpp"
 #include "commands/field/common.hpp"
 #include "commands/field/groups_findings.hpp"
@@ -54,6 +55,7 @@ class GroupsCommand : public Command {
     rate("false-acts", rates_.false_act, "The chance that a defector is coded as a fighter");
     rate("wrong-group", rates_.wrong_group, "The chance that a member is put in the wrong group");
     declare_burst_lag(set, burst_lag_);
+    declare_values(set, values_);
     declare_table_options(set, format_);
   }
 
