@@ -16,7 +16,7 @@ dependencies:
   - eigen
   - igraph=0.10
   - fmt
-  - howardhinnant_date
+  - icu
   - xxhash
   - zlib
   - libxml2-devel

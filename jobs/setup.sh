@@ -7,8 +7,8 @@ set -euo pipefail
 packages=(
   g++ cmake ninja-build pkg-config git dpkg-dev file
   libopenmpi-dev openmpi-bin libhdf5-openmpi-dev
-  libboost-program-options-dev libboost-iostreams-dev libboost-locale-dev libfftw3-dev libhwy-dev
-  libeigen3-dev libigraph-dev libfmt-dev libhowardhinnant-date-dev libxxhash-dev zlib1g-dev
+  libboost-program-options-dev libicu-dev libfftw3-dev libhwy-dev
+  libeigen3-dev libigraph-dev libfmt-dev libxxhash-dev zlib1g-dev
   python3-numpy python3-h5py python3-matplotlib python3-jinja2 python3-openpyxl
   fonts-droid-fallback
 )

@@ -6,8 +6,11 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "crowdspin/core/text.hpp"
+#include "crowdspin/table/cells.hpp"
 #include "table/ascii.hpp"
 
 namespace crowdspin::inputs {
@@ -34,6 +37,30 @@ std::optional<std::string> as_whole_number(std::string_view name) {
   return fmt::format("{:.0f}", value);
 }
 
+/// The spelling under which all forms of a name meet.
+std::string common_spelling(std::string_view name) {
+  if (const auto whole = as_whole_number(name)) return *whole;
+  const bool is_word = name.size() >= 3 && std::ranges::none_of(name, table::is_digit);
+  const bool is_tag = name.starts_with('#') || name.starts_with('@');
+  return is_word || is_tag ? table::caseless(name) : std::string(name);
+}
+
+/// Which spelling names the result must not depend on the order of rows. Madrid is neater than
+/// MADRID or madrid, and a composed accent is shorter than a separate one.
+bool is_neater(std::string_view name, std::string_view other) {
+  const auto rank = [](std::string_view text) {
+    const auto has = [&](char first, char last) {
+      return std::ranges::any_of(text, [&](char byte) { return byte >= first && byte <= last; });
+    };
+    return std::tuple(text.size(), !(has('a', 'z') && has('A', 'Z')), text);
+  };
+  return rank(name) < rank(other);
+}
+
+std::size_t home_slot(std::uint64_t key, std::size_t slots) {
+  return (key * 0x9E3779B97F4A7C15) >> (64 - std::countr_zero(slots));
+}
+
 bool reads_before(std::string_view first, std::string_view second) {
   std::string_view a = first;
   std::string_view b = second;
@@ -54,41 +81,59 @@ bool reads_before(std::string_view first, std::string_view second) {
 
 }  // namespace
 
-std::size_t NameIndex::slot_of(std::string_view name, std::uint64_t key) const {
-  std::size_t slot = (key * 0x9E3779B97F4A7C15) >> (64 - std::countr_zero(slots_.size()));
+std::size_t NameIndex::slot_of(std::string_view spelling, std::uint64_t key) const {
+  std::size_t slot = home_slot(key, slots_.size());
   while (slots_[slot].key != 0 &&
-         (slots_[slot].key != key ||
-          (name.size() > longest_inline_name && names_[slots_[slot].index] != name))) {
+         (slots_[slot].key != key || (spelling.size() > longest_inline_name &&
+                                      long_spellings_[slots_[slot].long_spelling] != spelling))) {
     slot = (slot + 1) & (slots_.size() - 1);
   }
   return slot;
 }
 
 std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
-  const Slot& slot = slots_[slot_of(name, key_of(name))];
-  if (slot.key != 0) return slot.index;
-  const auto whole = as_whole_number(name);
-  return whole ? find(*whole) : std::nullopt;
+  const Slot* slot = &slots_[slot_of(name, key_of(name))];
+  if (slot->key == 0) {
+    const std::string common = common_spelling(name);
+    slot = &slots_[slot_of(common, key_of(common))];
+  }
+  return slot->key != 0 ? std::optional(slot->index) : std::nullopt;
 }
 
 std::uint32_t NameIndex::add(std::string_view name) {
-  const std::uint64_t key = key_of(name);
-  Slot& slot = slots_[slot_of(name, key)];
-  if (slot.key != 0) return slot.index;
-  if (const auto whole = as_whole_number(name)) return add(*whole);
-  const auto index = static_cast<std::uint32_t>(names_.size());
-  slot = {key, index};
-  names_.emplace_back(name);
-  if (2 * names_.size() > slots_.size()) grow();
+  const Slot& slot = slots_[slot_of(name, key_of(name))];
+  return slot.key != 0 && slot.was_met ? slot.index : add_spelling(name);
+}
+
+std::uint32_t NameIndex::add_spelling(std::string_view name) {
+  const std::string common = common_spelling(name);
+  const auto index = find(common).value_or(static_cast<std::uint32_t>(names_.size()));
+  const std::string_view shown = as_whole_number(name) ? common : name;
+  if (index == names_.size()) {
+    names_.emplace_back(shown);
+    insert(common, index);
+  } else if (is_neater(shown, names_[index])) {
+    names_[index] = shown;
+  }
+  insert(name, index).was_met = true;
   return index;
 }
 
-void NameIndex::grow() {
-  slots_.assign(2 * slots_.size(), {});
-  for (std::uint32_t index = 0; index < names_.size(); ++index) {
-    const std::uint64_t key = key_of(names_[index]);
-    slots_[slot_of(names_[index], key)] = {key, index};
+NameIndex::Slot& NameIndex::insert(std::string_view spelling, std::uint32_t index) {
+  if (2 * used_slots_ > slots_.size()) {
+    for (const Slot& old : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+      std::size_t slot = home_slot(old.key, slots_.size());
+      while (old.key != 0 && slots_[slot].key != 0) slot = (slot + 1) & (slots_.size() - 1);
+      if (old.key != 0) slots_[slot] = old;
+    }
   }
+  const std::uint64_t key = key_of(spelling);
+  Slot& slot = slots_[slot_of(spelling, key)];
+  if (slot.key != 0) return slot;
+  ++used_slots_;
+  slot = {key, index, static_cast<std::uint32_t>(long_spellings_.size())};
+  if (spelling.size() > longest_inline_name) long_spellings_.emplace_back(spelling);
+  return slot;
 }
 
 std::vector<std::uint32_t> natural_order(std::span<const std::string> names) {

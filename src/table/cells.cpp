@@ -1,11 +1,10 @@
 #include "crowdspin/table/cells.hpp"
 
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+
 #include <algorithm>
 #include <array>
-#include <boost/locale/utf.hpp>
-#include <clocale>
-#include <cwctype>
-#include <iterator>
 
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/table/times.hpp"
@@ -110,24 +109,30 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string caseless(std::string_view name) {
+  if (std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; }))
+    return lower_case(name);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* const normalizer = icu::Normalizer2::getNFKCCasefoldInstance(status);
+  if (normalizer == nullptr) throw std::bad_alloc();
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  normalizer->normalizeUTF8(0, {name.data(), static_cast<std::int32_t>(name.size())}, sink, nullptr,
+                            status);
+  return result;
+}
+
 std::string folded(std::string_view name) {
-  using Utf8 = boost::locale::utf::utf_traits<char>;
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
   std::string result;
   bool after_space = false;
-  for (const char* position = name.begin(); position != name.end();) {
-    auto code = Utf8::decode(position, name.end());
-    if (code <= ' ' || code == '_' || code == 0xA0 ||
-        !boost::locale::utf::is_valid_codepoint(code)) {
+  for (const unsigned char byte : caseless(name)) {
+    if (byte <= ' ' || byte == '_') {
       after_space = !result.empty();
       continue;
     }
-    if (after_space) {
-      result += ' ';
-    }
+    if (after_space) result += ' ';
     after_space = false;
-    code = unicode != nullptr ? towlower_l(code, unicode) : std::towlower(code);
-    Utf8::encode(code, std::back_inserter(result));
+    result += static_cast<char>(byte);
   }
   return result;
 }

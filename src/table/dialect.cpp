@@ -43,6 +43,8 @@ std::size_t count_body_cells(const Sample& sample, Predicate counts) {
 
 bool is_text(std::string_view cell) { return kind_of(cell) == Kind::text; }
 
+bool has_stray_quote(std::string_view cell) { return cell.starts_with('"') != cell.ends_with('"'); }
+
 bool splits_most_rows(const Sample& sample) {
   const auto split = std::ranges::count_if(
       sample.body(), [](const SampleRow& row) { return row.cells.size() > 1; });
@@ -63,18 +65,23 @@ bool is_better(const Sample& rival, const Sample& best) {
   if (!splits_most_rows(best)) return !is_one_column_of_times(best);
   const char separator = best.dialect.separator;
   if (rival.dialect.separator == ' ' && separator != ' ') {
-    // Spaces abound in names and times. They separate only if that makes sense of the commas,
-    // as decimal marks, or of text between tabs, as numbers.
+    // Spaces abound in names and times. They separate only if they give far more regular rows, or
+    // make sense of the commas, as decimal marks, or of text between tabs, as numbers.
+    if (rival.rows_of_width > 8 && 3 * rival.rows_of_width > 4 * best.rows_of_width) return true;
     const auto unexplained = [&](std::string_view cell) {
-      return (separator == '\t' || cell.find(separator) != cell.npos) && is_text(cell);
+      return (separator == '\t' || cell.find(separator) != cell.npos) &&
+             !rival.splitter->was_quoted(cell) && is_text(cell);
     };
     return count_body_cells(rival, unexplained) == 0 && count_body_cells(best, is_text) > 0;
   }
-  if (rival.rows_of_width != best.rows_of_width) {
-    return rival.rows_of_width > best.rows_of_width &&
-           count_body_cells(rival, is_text) <= count_body_cells(best, is_text) + rival.width;
-  }
-  return count_body_cells(rival, is_text) < count_body_cells(best, is_text);
+  // A few rows may be titles, or a header that only one separator splits.
+  const bool is_close =
+      rival.rows_of_width < 2 * best.rows_of_width && best.rows_of_width < 2 * rival.rows_of_width;
+  const bool rival_has_text = count_body_cells(rival, is_text) > 0;
+  if (is_close && rival_has_text != (count_body_cells(best, is_text) > 0)) return !rival_has_text;
+  if (rival.rows_of_width != best.rows_of_width) return rival.rows_of_width > best.rows_of_width;
+  return count_body_cells(rival, has_stray_quote) < count_body_cells(best, has_stray_quote) ||
+         count_body_cells(rival, is_text) < count_body_cells(best, is_text);
 }
 
 /// Lines such as 3,25 are two whole numbers or one with a decimal comma.
@@ -188,7 +195,9 @@ Sample find_dialect(const std::string& path, const std::string& text, bool compl
                     const Format& format, const Hints& hints) {
   const auto has_known_header = [&](const Sample& sample) {
     return hints.is_header && std::ranges::any_of(sample.rows, [&](const SampleRow& row) {
-             return row.cells.size() > 1 && hints.is_header(row.cells);
+             // Spaces also split titles into words, so that header must fit the rows.
+             const bool fits = sample.dialect.separator != ' ' || row.cells.size() == sample.width;
+             return row.cells.size() > 1 && fits && hints.is_header(row.cells);
            });
   };
   const Dialect lines{whole_lines, false, hints.percent_comments};
@@ -196,7 +205,7 @@ Sample find_dialect(const std::string& path, const std::string& text, bool compl
               lines);
   for (const Dialect& dialect : candidate_dialects(text, format, hints.percent_comments)) {
     Sample rival(text, complete, dialect);
-    if (dialect.separator != ' ' && has_known_header(rival)) {
+    if (has_known_header(rival)) {
       return rival;
     }
     const bool is_first = best.dialect.separator == whole_lines;

@@ -2,6 +2,7 @@
 #include <optional>
 #include <set>
 
+#include "crowdspin/table/time_column.hpp"
 #include "table/ascii.hpp"
 #include "table/sample.hpp"
 
@@ -12,13 +13,21 @@ using Rows = std::span<const SampleRow>;
 
 bool is_typed(Kind kind) { return kind != Kind::text && kind != Kind::missing; }
 
+/// Whether a cell is a word, and not a number gone wrong such as "about 3", inf or #DIV/0!.
+bool is_plain_name(std::string_view cell) {
+  const std::string name = caseless(cell);
+  return std::ranges::none_of(name, is_digit) && !name.ends_with('!') && !name.ends_with("inf") &&
+         name != "-";
+}
+
 /// Whether a row is data, judged by the columns that hold numbers or times further down. A row with
 /// a few bad cells is data too, so that it is refused and not skipped.
 bool looks_like_data(const SampleRow& row, const std::vector<Kind>& kinds) {
   std::size_t fitting = 0;
   std::size_t unfitting = 0;
   bool is_first = true;
-  bool first_fits = true;
+  bool starts_with_name = false;
+  bool has_fraction = false;
   for (std::size_t column = 0; column < std::min(row.filled, kinds.size()); ++column) {
     const Kind kind = is_typed(kinds[column]) ? kind_of(row.cells[column]) : Kind::missing;
     if (kind == Kind::missing) {
@@ -28,7 +37,9 @@ bool looks_like_data(const SampleRow& row, const std::vector<Kind>& kinds) {
     if (kinds[column] != Kind::number) {
       return fits || (kind != Kind::text && column + 1 < row.filled);
     }
-    first_fits = is_first ? fits : first_fits;
+    if (is_first) starts_with_name = !fits && is_plain_name(row.cells[column]);
+    has_fraction =
+        has_fraction || (fits && row.cells[column].find_first_of(".,") != std::string_view::npos);
     is_first = false;
     ++(fits ? fitting : unfitting);
   }
@@ -36,7 +47,9 @@ bool looks_like_data(const SampleRow& row, const std::vector<Kind>& kinds) {
     const auto is_absent = [](std::string_view cell) { return is_missing(cell); };
     return row.cells.size() == kinds.size() && std::ranges::all_of(row.cells, is_absent);
   }
-  return first_fits && fitting >= unfitting;
+  // Channels may be named by numbers, as in "time,101,102".
+  if (starts_with_name && (!has_fraction || is_time_name(row.cells[0]))) return false;
+  return fitting >= unfitting;
 }
 
 /// Whether the first column names the rows, as the index that pandas and R write.

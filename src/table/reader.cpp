@@ -7,6 +7,7 @@
 
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
+#include "table/ascii.hpp"
 #include "table/reader_state.hpp"
 #include "table/sample.hpp"
 
@@ -16,6 +17,12 @@ namespace {
 bool has_few_lines(const std::string& text) {
   constexpr std::ptrdiff_t enough = 8;
   return std::ranges::count(text, '\n') < enough && std::ranges::count(text, '\r') < 2 * enough;
+}
+
+bool is_spreadsheet_error(std::string_view cell) {
+  static constexpr std::array<std::string_view, 6> errors{"#DIV/0!", "#NAME?", "#NULL!",
+                                                          "#NUM!",   "#REF!",  "#VALUE!"};
+  return cell.starts_with('#') && std::ranges::find(errors, cell) != errors.end();
 }
 
 std::string_view separator_name(char separator) {
@@ -133,14 +140,11 @@ bool Reader::next_row() {
 
 /// A line that starts with # is data only where names such as hashtags can stand first.
 bool Reader::is_comment() const {
-  if (state_->splitter.was_quoted(cells_[0]) || is_missing(cells_[0])) {
+  const std::string_view first = cells_[0];
+  if (state_->splitter.was_quoted(first) || is_missing(first) || is_spreadsheet_error(first))
     return false;
-  }
-  // Spreadsheet errors such as #DIV/0! are bad cells, which must not pass as comments.
-  const bool is_error = cells_.size() == state_->usual_width && cells_[0].size() <= 7 &&
-                        (cells_[0].ends_with('!') || cells_[0].ends_with('?'));
-  return !is_error && (columns_ == 0 || layout().kinds[0] != Kind::text ||
-                       is_tagged_comment(cells_, state_->usual_width));
+  return columns_ == 0 || layout().kinds[0] != Kind::text ||
+         is_tagged_comment(cells_, state_->usual_width);
 }
 
 void Reader::fit_row(std::size_t filled) {
@@ -158,11 +162,13 @@ void Reader::fit_row(std::size_t filled) {
 }
 
 bool Reader::lacks_name(std::size_t column) const {
-  static constexpr std::array<std::string_view, 8> words{"NA",  "N/A", "#N/A", "<NA>",
-                                                         "NaN", "nan", "null", "NULL"};
   const std::string_view name = cells_[column];
-  return name.empty() || (name.size() <= 4 && std::ranges::find(words, name) != words.end() &&
-                          !state_->splitter.was_quoted(name));
+  if (name.empty() || is_spreadsheet_error(name)) return true;
+  // Nan and Na are people's names.
+  static constexpr std::array<std::string_view, 9> words{"NA",  "N/A", "n/a",  "#N/A", "<NA>",
+                                                         "NaN", "nan", "null", "NULL"};
+  return name.size() <= 4 && !is_digit(name[0]) && std::ranges::find(words, name) != words.end() &&
+         !state_->splitter.was_quoted(name);
 }
 
 void Reader::reject(std::size_t column, std::string_view problem) const {

@@ -34,6 +34,7 @@ TEST(NetworkFile, EveryFormatGivesTheSameWeightedPath) {
            "a b {'weight': 2.5, 'kind': 'x'}\nb c {}\n",
            ",a,b,c\na,0,2.5,0\nb,2.5,0,1\nc,0,1,0\n",
            ",c,a,b\na,0,0,2.5\nb,1,2.5,0\nc,0,0,1\n",
+           "c,b,a,name\n0,2.5,0,a\n1,0,2.5,b\n0,1,0,c\n",
            "a b c\n0 2.5 0\n0 0 1\n0 0 0\n",
            "<?xml version='1.0'?><graphml xmlns='http://graphml.graphdrawing.org/xmlns'>"
            "<key id='d' for='edge' attr.name='weight' attr.type='double'/>"

@@ -165,6 +165,13 @@ TEST(EventLog, CountsInBins) {
             "0+60: a 2 0; b 0 1");
 }
 
+TEST(EventLog, SpellingsOfOneNameAreOneChannel) {
+  EXPECT_EQ(brief("t,c\n1,MÁLAGA\n2,Ma\u0301laga\n3,málaga\n4,Málaga\n5,#15M\n6,#15m\n7,a\n8,A\n9,@"
+                  "_x\n9,@x\n",
+                  {.channel_column = {"c"}}),
+            "0+60: #15M 2; @_x 1; @x 1; A 1; Málaga 4; a 1");
+}
+
 TEST(EventLog, AContactCountsOnceInEachChannel) {
   const testing::TextFile map("id\tdept\n1\tA\n2\tA\n3.0\tB\n");
   const SeriesInput input = series_in({"0 1 2\n20 1 3\n40 3 9\n60 9 8\n"},

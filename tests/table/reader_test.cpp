@@ -89,6 +89,7 @@ TEST(Reader, FindsHeadersOfPandasAndR) {
 
 TEST(Reader, NeverSkipsABadFirstRowAsATitle) {
   EXPECT_EQ(content("t,a,b\nx,2,3\n4,5,6\n7,8,9\n"), "t|a|b: x|2|3; 4|5|6; 7|8|9");
+  EXPECT_EQ(content("inf,2,3\n4,5,6\n7,8,9\n"), "inf|2|3; 4|5|6; 7|8|9");
   EXPECT_EQ(content("1,x,3\n4,5,6\n7,8,9\n"), "1|x|3; 4|5|6; 7|8|9");
   EXPECT_REFUSED(content("1,2\n4,5,6\n7,8,9\n"), "line 1: ragged");
   EXPECT_REFUSED(content("a,b\n4,5,6,7\n7,8,9,7\n"), "line 2: ragged");

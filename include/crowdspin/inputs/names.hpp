@@ -10,8 +10,9 @@
 
 namespace crowdspin::inputs {
 
-/// Numbers names in the order in which they first appear. A whole number is the same name however
-/// it was saved: 12 and 12.0, or 100000 and R's 1e+05.
+/// Numbers names in the order in which they first appear. A whole number is one name however it was
+/// saved: 12 and 12.0, or 100000 and R's 1e+05. So is a word or a hashtag in any letter case or
+/// Unicode spelling. Codes, which are short or have digits, keep their case: a is not A.
 class NameIndex {
  public:
   /// The number of the name, which is `size()` if it is new.
@@ -24,13 +25,18 @@ class NameIndex {
 
  private:
   struct Slot {
-    std::uint64_t key = 0;  ///< A short name itself, or a long one's hash; 0 if the slot is free.
+    std::uint64_t key = 0;  ///< A short spelling itself, or a long one's hash; 0 if it is free.
     std::uint32_t index = 0;
+    std::uint32_t long_spelling : 31 = 0;
+    bool was_met : 1 = false;  ///< As it stands, and not only as the common form of others.
   };
-  [[nodiscard]] std::size_t slot_of(std::string_view name, std::uint64_t key) const;
-  void grow();
+  [[nodiscard]] std::size_t slot_of(std::string_view spelling, std::uint64_t key) const;
+  Slot& insert(std::string_view spelling, std::uint32_t index);
+  std::uint32_t add_spelling(std::string_view name);
 
   std::vector<std::string> names_;
+  std::vector<std::string> long_spellings_;
+  std::size_t used_slots_ = 0;
   std::vector<Slot> slots_ = std::vector<Slot>(64);
 };
 

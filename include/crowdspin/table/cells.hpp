@@ -29,8 +29,11 @@ char proven_mark(std::string_view cell);
 /// The text without the spaces, tabs and no-break spaces around it.
 std::string_view trimmed(std::string_view text);
 
-/// A name in the form in which names are compared: in lower case, in any script, with underscores
-/// as spaces and single spaces between words.
+/// A name in one letter case and one Unicode spelling, in any script (NFKC case folding).
+std::string caseless(std::string_view name);
+
+/// The form in which headers are compared: caseless, with underscores as spaces and single spaces
+/// between words.
 std::string folded(std::string_view name);
 
 }  // namespace crowdspin::table

@@ -30,7 +30,7 @@ bool starts_with_times(const table::Reader& reader) {
       table::is_time_name(layout.names[0])) {
     return true;
   }
-  if (layout.has_header) return false;
+  if (layout.has_header || layout.kinds[0] != table::Kind::number) return false;
   std::set<std::string_view> second;
   for (const table::Row& row : layout.sample) second.insert(row[1]);
   const auto share_in_second = [&](std::size_t column) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <set>
 #include <tuple>
 
 #include "crowdspin/core/error.hpp"
@@ -47,12 +47,25 @@ void settle_matrix_direction(NetworkInput& input, bool directed) {
   if (!list.weights.empty()) list.weights.resize(kept);
 }
 
-bool has_row_labels(const table::Layout& layout) {
+/// The column of text in which most rows name one of the other columns.
+std::optional<std::size_t> column_naming_columns(const table::Layout& layout) {
+  if (!layout.has_header || layout.names.size() < 3) return std::nullopt;
+  const std::set<std::string_view> names(layout.names.begin(), layout.names.end());
+  for (const std::size_t column : {std::size_t{0}, layout.names.size() - 1}) {
+    std::set<std::string_view> named;
+    for (const table::Row& row : layout.sample) {
+      if (!row[column].empty() && names.contains(row[column])) named.insert(row[column]);
+    }
+    const bool is_corner = table::kind_of(layout.names[column]) != table::Kind::number;
+    if (is_corner && named.size() > 1 && 2 * named.size() > layout.sample.size()) return column;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> label_column(const table::Layout& layout) {
   if (layout.kinds[0] == table::Kind::text || (layout.has_header && layout.names[0].empty()))
-    return true;
-  return layout.has_header && layout.names.size() > 2 &&
-         table::kind_of(layout.names[0]) == table::Kind::text && !layout.sample.empty() &&
-         layout.sample[0][0] == layout.names[1];
+    return 0;
+  return column_naming_columns(layout);
 }
 
 /// Whether the first row numbers the columns, from 0 as pandas does or from 1 as R does.
@@ -105,7 +118,8 @@ bool looks_like_matrix(const table::Reader& reader) {
   const table::Layout& layout = reader.layout();
   const std::vector<std::string_view> names(layout.names.begin(), layout.names.end());
   if (is_edge_header(names) || layout.sample.empty()) return false;
-  const std::size_t first = has_row_labels(layout) ? 1 : 0;
+  if (column_naming_columns(layout)) return true;
+  const std::size_t first = label_column(layout) ? 1 : 0;
   const std::size_t size = reader.columns() - first;
   const auto is_numeric = [](table::Kind kind) {
     return kind == table::Kind::number || kind == table::Kind::missing;
@@ -113,10 +127,7 @@ bool looks_like_matrix(const table::Reader& reader) {
   if (size < 2 || !std::all_of(layout.kinds.begin() + first, layout.kinds.end(), is_numeric))
     return false;
   if (size > 8 || starts_with_column_numbers(layout)) return true;
-  const auto names_a_column = [&](const table::Row& row) {
-    return std::ranges::count(names, row[0]) > 0;
-  };
-  if (first == 1 && std::ranges::all_of(layout.sample, names_a_column)) return true;
+
   bool is_binary = true;
   bool has_empty_diagonal = true;
   for (std::size_t row = 0; row < layout.sample.size(); ++row) {
@@ -137,10 +148,11 @@ NetworkInput read_adjacency_matrix(table::Reader& reader, const NetworkRequest& 
   if (reader.format().header == table::Header::detect && starts_with_column_numbers(layout)) {
     reader.take_first_row_as_header();
   }
-  const std::size_t first = has_row_labels(layout) ? 1 : 0;
+  const std::optional<std::size_t> labels = label_column(layout);
+  const std::size_t first = labels == 0 ? 1 : 0;
   NetworkInput input{{}, "an adjacency matrix", {}};
   network::TieList& list = input.ties;
-  list.nodes = reader.columns() - first;
+  list.nodes = reader.columns() - (labels ? 1 : 0);
   NameIndex rows;
   NameIndex columns;
   for (std::size_t column = 0; column < list.nodes && layout.has_header; ++column) {
@@ -151,8 +163,8 @@ NetworkInput read_adjacency_matrix(table::Reader& reader, const NetworkRequest& 
   }
   network::Node row = 0;
   for (; reader.next(); ++row) {
-    if (first == 1 && rows.add(reader.cell(0)) != row)
-      reader.reject(0, "names two rows: rename one");
+    if (labels && rows.add(reader.cell(*labels)) != row)
+      reader.reject(*labels, "names two rows: rename one");
     for (network::Node column = 0; column < list.nodes && row < list.nodes; ++column) {
       const std::string_view cell = reader.cell(first + column);
       if (cell == "0" || cell.empty() ||

@@ -62,9 +62,12 @@ void report_text_columns(const table::Reader& reader, const WideColumns& columns
                                         described.back(), column + 1);
     }
   }
+  const table::Layout& layout = reader.layout();
+  if (columns.channels.empty() && layout.sample.size() < 2 && !layout.has_header) {
+    throw InputError("{} has no rows of numbers", reader.path());
+  }
   if (columns.channels.empty()) {
-    throw InputError("{} has no column of numbers{}. {}", reader.path(),
-                     reader.layout().sample.empty() ? ", or no rows" : "",
+    throw InputError("{} has no column of numbers. {}", reader.path(),
                      records.repeat_hint.empty()
                          ? "To count its rows as events, give --value-column none."
                          : records.repeat_hint);
