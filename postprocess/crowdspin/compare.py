@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +13,14 @@ import numpy as np
 from .errors import exit_status
 from .result import Array, Result
 
-DEFAULT_TOLERANCE = 1e-3
+DEFAULT_TOLERANCE = 0.01
 _STANDARD_ERRORS = 5.0
 _ERROR_FACTOR = 4.0  # Error bars from a few replicas are themselves this uncertain.
 _ROUNDING = 1e-9
+# On another CPU, rounding flips a few of millions of links, and so moves some surrogates' values.
+_LARGE_DATASET = 100_000
+_OUTLIER_SHARE = 1e-3
+_PER_SURROGATE = re.compile(r"/range/.*|.*/surrogate_[^/]*")
 _BLOCK_VALUES = 1 << 22
 _BUILD = ("version", "commit", "libraries", "cpu_target", "cpu_model")
 _INPUT_GROUPS = ("/series/", "/network/")
@@ -77,6 +82,11 @@ class _Pair:
         elif name.endswith("_error") and self._has_like(name.removesuffix("_error"), name):
             values = np.nan_to_num(self._read(name.removesuffix("_error"), block)[0], posinf=0)
             allowed = larger * (1 - 1 / _ERROR_FACTOR) + tolerance * np.max(abs(values))
+        elif _PER_SURROGATE.fullmatch(name) and len(a) > 1:
+            a, b = (np.where(np.isfinite(each), each, 0) for each in (a, b))
+            error = np.sqrt((a.var(0, ddof=1) + b.var(0, ddof=1)) / len(a))
+            agree = abs(a.mean(0) - b.mean(0)) <= _STANDARD_ERRORS * error
+            allowed = np.where(agree, np.inf, tolerance * scale)
         elif name.endswith("p_value") and all(count.isdigit() for count in surrogates):
             step = sum(1 / (1 + int(count)) for count in surrogates)
             mean = (a + b) / 2
@@ -120,7 +130,9 @@ class _Pair:
                 example = f"{a[tuple(at)].item()!r} against {b[tuple(at)].item()!r}"
                 if shape:
                     example = f"first at {[at[0] + block.start, *at[1:]]}: {example}"
-        if total:
+        may_have_outliers = (self.tolerance is not None and math.prod(shape) >= _LARGE_DATASET
+                             and not name.startswith(_INPUT_GROUPS))
+        if total > (_OUTLIER_SHARE * math.prod(shape) if may_have_outliers else 0):
             share = f"{total} of {math.prod(shape)} values differ, " if shape else ""
             yield f"{name}: {share}{example}"
 

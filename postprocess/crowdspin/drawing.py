@@ -4,6 +4,7 @@ import io
 import math
 import multiprocessing
 import os
+import re
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
@@ -21,8 +22,7 @@ from .section import Plot
 
 DOTS_PER_INCH = 160
 _MOST_PROCESSES = 8
-_FONTS = ("DejaVu Sans", "Droid Sans Fallback", "Noto Sans CJK JP", "Noto Sans Devanagari",
-          "Noto Sans Bengali", "Noto Sans Tamil", "Noto Sans Thai", "Noto Sans Ethiopic")
+_FALLBACK_FONT = re.compile(r".*/(DroidSansFallback\w*|NotoSans(CJK|Thai|Ethiopic)-Regular)\.tt.")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 _plots: list[Plot] = []  # Forked workers inherit these, since closures cannot be sent to them.
@@ -78,18 +78,26 @@ def _draw(index: int) -> Drawing:
         figure = _laid_out(_plots[index])
         figure.canvas.print_png(png, pil_kwargs={"compress_level": 3})
         FigureCanvasPdf(figure).print_figure(pdf, format="pdf", metadata={"CreationDate": None})
-    others = [warning for warning in caught if "Glyph" not in str(warning.message)]
+    others = [each for each in caught if not re.search("Glyph|natively", str(each.message))]
     for warning in others:
         warnings.warn(f"figure {_plots[index].name}: {warning.message}")
     return Drawing(png.getvalue(), pdf.getvalue(), len(others) < len(caught))
 
 
+def _font_families() -> list[str]:
+    """Matplotlib's own list of fonts misses those that were installed after its first use."""
+    families = ["DejaVu Sans"]
+    for path in sorted(filter(_FALLBACK_FONT.fullmatch, font_manager.findSystemFonts())):
+        font_manager.fontManager.addfont(path)
+        families.append(font_manager.fontManager.ttflist[-1].name)
+    return families
+
+
 def draw_all(plots: list[Plot]) -> list[Drawing]:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(style.SETTINGS)
     matplotlib.rcParams["axes.prop_cycle"] = matplotlib.cycler(color=style.COLOURS)
-    matplotlib.rcParams["font.family"] = [font for font in _FONTS if font in installed]
+    matplotlib.rcParams["font.family"] = _font_families()
     # A PDF places each glyph itself, and cutting these tables down takes a third of all the time.
     subset.Options._drop_tables_default += ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
     _plots[:] = plots

@@ -21,7 +21,8 @@ from .section import Plot, Section, Table
 _PROVENANCE = ("command", "configuration", "inputs", "checksums", "version", "commit", "libraries",
                "cpu_target", "cpu_model", "ranks", "threads")
 _MISSING_FONT = ("Some names have letters that no installed font has, and show as boxes in the "
-                 "figures. Install the Noto fonts, delete ~/.cache/matplotlib and report again.")
+                 "figures; the tables have them in full. For Chinese and Japanese, install the "
+                 "font Droid Sans Fallback or Noto Sans CJK.")
 
 
 def _module_of(command: str) -> ModuleType | None:

@@ -7,6 +7,7 @@ from crowdspin import compare
 BASE = {"/a/mean": [1.0, 2.0], "/a/mean_error": [0.03, 0.04], "/a/p_value": [0.01, 0.5],
         "/a/rate": [np.nan, 0.0, 10.0], "/a/count": 7, "/a/name": ["x", "é"],
         "/a/none": np.zeros((0, 3)), "/series/values": [[1.0, 1000.0]],
+        "/a/surrogate_rate": [1.0, 2.0, 3.0, 2.0], "/a/links": np.ones(100_000),
         "/provenance/options/surrogates": "199"}
 OTHER_CPU = {"/provenance/cpu_target": "AVX2"}
 
@@ -14,7 +15,7 @@ OTHER_CPU = {"/provenance/cpu_target": "AVX2"}
 def test_provenance_is_ignored(make_result, call):
     other = make_result("b.h5", {**BASE, "/provenance/ranks": 7})
     assert call(compare, make_result("a.h5", BASE), other) == (
-        0, "The results agree bit for bit (8 datasets).\n")
+        0, "The results agree bit for bit (10 datasets).\n")
 
 
 def test_one_bit_fails_the_same_build_only(make_result, call):
@@ -31,12 +32,14 @@ def test_one_bit_fails_the_same_build_only(make_result, call):
 
 @pytest.mark.parametrize("name, near, far", [
     ("/a/mean", [1.21, 2.0], [1.22, 2.0]),  # 5 √2 × 0.03 = 0.212
-    ("/a/mean_error", [0.1, 0.04], [0.2, 0.04]),
+    ("/a/mean_error", [0.19, 0.04], [0.21, 0.04]),  # 4 × (0.03 + 0.01 × 2) = 0.2
     ("/a/p_value", [0.03, 0.7], [0.3, 0.5]),
-    ("/a/rate", [np.nan, 0.009, 10], [np.nan, 0.011, 10]),
+    ("/a/rate", [np.nan, 0.09, 10], [np.nan, 0.11, 10]),
     ("/a/rate", [np.nan, 0, 10], [0, 0, 10]),
     ("/a/rate", [np.nan, 0, 10], [np.nan, 0, np.inf]),
     ("/a/rate", [np.nan, 0, 10], [np.nan, 0]),
+    ("/a/surrogate_rate", [1, 2.5, 3, 2], [5, 6, 7, 6]),
+    ("/a/links", 1.0 * (np.arange(100_000) >= 100), 1.0 * (np.arange(100_000) >= 101)),
     ("/a/count", 7, 8),
     ("/a/name", ["x", "é"], ["x", "e"]),
     ("/series/values", [[1 + 1e-12, 1000]], [[1.001, 1000]]),
