@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
+
 #include <tuple>
 #include <utility>
 
@@ -23,6 +23,18 @@ std::uint64_t key_of(std::string_view name) {
   std::uint64_t key = 1;
   for (const char byte : name) key = key << 8U | static_cast<unsigned char>(byte);
   return key;
+}
+
+/// The value of up to nine digits without a leading zero; past any size for other names.
+std::size_t small_number(std::string_view name) {
+  constexpr std::size_t none = ~std::size_t{0};
+  if (name.empty() || name.size() > 9 || name[0] == '0') return none;
+  std::size_t number = 0;
+  for (const char byte : name) {
+    if (!table::is_digit(byte)) return none;
+    number = 10 * number + static_cast<std::size_t>(byte - '0');
+  }
+  return number;
 }
 
 /// The plain digits of a name that is a whole number saved as a real one.
@@ -101,17 +113,23 @@ std::optional<std::uint32_t> NameIndex::find(std::string_view name) const {
 }
 
 std::uint32_t NameIndex::add(std::string_view name) {
+  const std::size_t number = small_number(name);
+  if (number < by_number_.size() && by_number_[number] != 0) return by_number_[number] - 1;
   const Slot& slot = slots_[slot_of(name, key_of(name))];
-  return slot.key != 0 && slot.was_met ? slot.index : add_spelling(name);
+  const std::uint32_t index = slot.key != 0 && slot.was_met ? slot.index : add_spelling(name);
+  if (number < 8 * names_.size()) {
+    if (number >= by_number_.size()) by_number_.resize(number + 1);
+    by_number_[number] = index + 1;
+  }
+  return index;
 }
 
 std::uint32_t NameIndex::add_spelling(std::string_view name) {
   const std::string common = common_spelling(name);
-  const auto index = find(common).value_or(static_cast<std::uint32_t>(names_.size()));
+  const std::uint32_t index = insert(common, static_cast<std::uint32_t>(names_.size())).index;
   const std::string_view shown = as_whole_number(name) ? common : name;
   if (index == names_.size()) {
     names_.emplace_back(shown);
-    insert(common, index);
   } else if (is_neater(shown, names_[index])) {
     names_[index] = shown;
   }
@@ -138,14 +156,9 @@ NameIndex::Slot& NameIndex::insert(std::string_view spelling, std::uint32_t inde
 
 std::vector<std::uint32_t> natural_order(std::span<const std::string> names) {
   // Most large lists are numbers, whose order a key gives without a look at the names.
-  constexpr std::uint64_t no_number = ~0ULL;
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> keyed(names.size());
+  std::vector<std::pair<std::size_t, std::uint32_t>> keyed(names.size());
   for (std::uint32_t index = 0; index < names.size(); ++index) {
-    const std::string& name = names[index];
-    const bool is_number = name.size() <= 18 && std::ranges::all_of(name, table::is_digit);
-    const auto append = [](std::uint64_t key, char digit) { return 10 * key + (digit - '0'); };
-    keyed[index] = {is_number ? std::accumulate(name.begin(), name.end(), 1ULL, append) : no_number,
-                    index};
+    keyed[index] = {names[index] == "0" ? 0 : small_number(names[index]), index};
   }
   std::ranges::sort(keyed, [&](const auto& a, const auto& b) {
     return a.first != b.first ? a.first < b.first : reads_before(names[a.second], names[b.second]);

@@ -141,6 +141,7 @@ Sample::Sample(const std::string& text, bool complete, Dialect how)
   SampleRow row;
   while (rows.size() < sample_rows) {
     const Splitter::Found found = splitter->next(row.cells, complete);
+    ends_at_bad_quote = found == Splitter::Found::bad_quote;
     if (found != Splitter::Found::row && found != Splitter::Found::comment) {
       break;
     }

@@ -19,6 +19,16 @@ bool has_few_lines(const std::string& text) {
   return std::ranges::count(text, '\n') < enough && std::ranges::count(text, '\r') < 2 * enough;
 }
 
+[[noreturn]] void refuse_open_quote(const std::string& where) {
+  throw InputError("{}: a cell opens a quote (\") and does not close it: close or remove it",
+                   where);
+}
+
+[[noreturn]] void refuse_long_row(const std::string& where) {
+  throw InputError("{}: a row is longer than the limit of {} bytes: look for a stray quote", where,
+                   with_commas(max_row_bytes));
+}
+
 bool is_spreadsheet_error(std::string_view cell) {
   static constexpr std::array<std::string_view, 6> errors{"#DIV/0!", "#NAME?", "#NULL!",
                                                           "#NUM!",   "#REF!",  "#VALUE!"};
@@ -59,6 +69,11 @@ Reader::Reader(std::string path, Format format, Hints hints)
   } while (!state.complete && text.size() < max_row_bytes && has_few_lines(text));
 
   const Sample sample = find_dialect(state.path, text, state.complete, state.format, state.hints);
+  // These faults cut the sample short, which would mislead all that is judged by it.
+  const std::string stop = fmt::format("{}, line {}", state.path, sample.splitter->line());
+  if (sample.ends_at_bad_quote) refuse_open_quote(stop);
+  if (!state.complete && text.size() >= max_row_bytes && sample.rows.size() < 2)
+    refuse_long_row(stop);
   if (sample.width > max_columns) {
     throw InputError("{} has more than {} columns, which is the limit: write it transposed",
                      state.path, max_columns);
@@ -71,7 +86,6 @@ Reader::Reader(std::string path, Format format, Hints hints)
   columns_ = state.layout.names.size();
   state.marks.assign(columns_, state.format.decimal);
   if (columns_ == 0) {
-    next();  // names the cause, if it is a quote or a limit
     throw InputError("{} holds no table: it is empty, or has only comments", state.path);
   }
 }
@@ -120,19 +134,13 @@ bool Reader::next_row() {
     if (found == Splitter::Found::row) {
       return true;
     }
-    if (found == Splitter::Found::bad_quote) {
-      throw InputError("{}: a cell opens a quote (\") and does not close it: close or remove it",
-                       where());
-    }
+    if (found == Splitter::Found::bad_quote) refuse_open_quote(where());
     if (found == Splitter::Found::nothing) {
       if (state.complete) {
         return false;
       }
       std::string& text = state.splitter.unread();
-      if (text.size() >= max_row_bytes) {
-        throw InputError("{}: a row is longer than the limit of {} bytes: look for a stray quote",
-                         where(), max_row_bytes);
-      }
+      if (text.size() >= max_row_bytes) refuse_long_row(where());
       state.read_more(text);
     }
   }
@@ -143,8 +151,7 @@ bool Reader::is_comment() const {
   const std::string_view first = cells_[0];
   if (state_->splitter.was_quoted(first) || is_missing(first) || is_spreadsheet_error(first))
     return false;
-  return columns_ == 0 || layout().kinds[0] != Kind::text ||
-         is_tagged_comment(cells_, state_->usual_width);
+  return layout().kinds[0] != Kind::text || is_tagged_comment(cells_, state_->usual_width);
 }
 
 void Reader::fit_row(std::size_t filled) {

@@ -27,6 +27,7 @@ struct Sample {
   std::vector<SampleRow> comments;  ///< each line as one cell
   std::size_t width = 0;            ///< the commonest width of the rows
   std::size_t rows_of_width = 0;
+  bool ends_at_bad_quote = false;
   std::unique_ptr<Splitter> splitter;  ///< holds the text of the cells
 
   /// The later half of the rows, which is past any preamble.

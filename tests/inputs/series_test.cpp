@@ -184,6 +184,7 @@ TEST(EventLog, AStrayDateIsRefusedWithItsLine) {
   const std::string_view log = "t,c\n2011-05-18 09:05,a\n1970-01-01 00:00,a\n2011-05-18 09:06,b\n";
   EXPECT_REFUSED(brief(log, {.channel_column = {"c"}, .bin_width = lasting(1)}), "line 3");
   EXPECT_REFUSED(brief(log, {.channel_column = {"c"}}), "line 3");
+  EXPECT_REFUSED(brief(log, {.channel_column = {"c"}, .bin_width = lasting(86400)}), "line 3");
   EXPECT_EQ(brief(log, {.channel_column = {"c"}, .from = "2011-05-18T09:05"}),
             "1305709500+60: a 1 0; b 0 1");
 }

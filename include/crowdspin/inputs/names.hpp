@@ -36,6 +36,8 @@ class NameIndex {
 
   std::vector<std::string> names_;
   std::vector<std::string> long_spellings_;
+  /// A shortcut for names that are small numbers, which stays in the cache: their index plus 1.
+  std::vector<std::uint32_t> by_number_;
   std::size_t used_slots_ = 0;
   std::vector<Slot> slots_ = std::vector<Slot>(64);
 };

@@ -103,7 +103,7 @@ std::vector<Stretch> find_stretches(const Records& records, double step) {
           s.last->path, to, s.first->path, from);
     }
     require_sound_span(
-        samples, shared ? 0 : static_cast<double>(s.longest_gap) / step,
+        samples, shared ? 0 : static_cast<double>(s.longest_gap) / step, step,
         fmt::format("The times run from {} ({}) to {} ({}) in steps of {}", from, s.first->where(0),
                     to, s.last->where(s.last->times.size() - 1), describe_step(step, axis)));
     s.samples = static_cast<std::size_t>(samples);

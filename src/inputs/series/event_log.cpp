@@ -198,7 +198,8 @@ SeriesInput read_event_log(table::Reader reader, const SeriesRequest& request) {
   const Window& window = pass.records.window;
   const std::int64_t first_bin = window.bin_of(pass.earliest);
   const auto samples = static_cast<std::size_t>(window.bin_of(pass.latest) - first_bin + 1);
-  require_sound_span(static_cast<double>(samples), counts.longest_gap(), pass.ends());
+  require_sound_span(static_cast<double>(samples), counts.longest_gap(),
+                     static_cast<double>(window.width), pass.ends());
   require_room(chosen.size(), samples, pass.ends());
   SeriesInput input =
       pass.records.result(window.start_of(first_bin), static_cast<double>(window.width));

@@ -139,9 +139,10 @@ void require_room(std::size_t channels, std::size_t samples, const std::string& 
       "Choose a part with --from, --to, --top or --columns, or a longer --bin-width.");
 }
 
-void require_sound_span(double samples, double longest_gap, const std::string& ends) {
-  constexpr double long_record = 1e5;
-  const bool is_hollow = samples > long_record && longest_gap > 0.95 * samples;
+void require_sound_span(double samples, double longest_gap, double step, const std::string& ends) {
+  constexpr double twenty_years = 7305.0 * table::one_day;
+  const bool is_long = samples > 1e5 || (samples > 1e3 && samples * step > twenty_years);
+  const bool is_hollow = is_long && longest_gap > 0.95 * samples;
   if (!is_hollow && samples <= max_samples) return;
   throw InputError(
       "{}, which makes {} samples, {}: correct a stray time, choose a part with "

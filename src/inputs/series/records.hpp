@@ -84,8 +84,8 @@ std::string describe_step(double step, Axis axis);
 void require_room(std::size_t channels, std::size_t samples, const std::string& where);
 
 /// Refuses a record that a stray time stretches: one that passes the limit of samples, or is long
-/// and nearly all one gap. `ends` names its first and last rows.
-void require_sound_span(double samples, double longest_gap, const std::string& ends);
+/// and nearly all one gap. Both count steps, and `ends` names its first and last rows.
+void require_sound_span(double samples, double longest_gap, double step, const std::string& ends);
 
 // One reader for each layout.
 Records read_wide(table::Reader& reader, const SeriesRequest& request);
