@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "signal/locking_state.hpp"
@@ -72,7 +73,8 @@ std::vector<LinkEpisode> Locking::link_episodes(std::size_t period, double thres
   state.sweep.resolve(
       state.prepare(period), state.pyramid, state.usable, threshold,
       visit_runs(state.pyramid.segment_length(), [&](LinkEpisode run) { runs.push_back(run); }));
-  std::ranges::sort(runs);
+  std::ranges::sort(runs, {},
+                    [](LinkEpisode run) { return std::tuple(run.first, run.second, run.begin); });
   std::size_t joined = 0;
   for (const LinkEpisode run : runs) {
     LinkEpisode* last = joined > 0 ? &runs[joined - 1] : nullptr;

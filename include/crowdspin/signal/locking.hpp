@@ -66,7 +66,7 @@ struct LinkEpisode {
   std::uint32_t begin;
   std::uint32_t end;
 
-  auto operator<=>(const LinkEpisode&) const = default;
+  bool operator==(const LinkEpisode&) const = default;
 };
 
 /// One thread's workspace: load a series, then ask about it one period at a time. Data and
