@@ -77,15 +77,13 @@ void Background::for_each_place(const Visit& visit) const {
   }
 }
 
-std::optional<Background> Background::find(const Series& series, const Cycle& cycle) {
-  constexpr double negligible_swell = 0.15;
-  const Background plain(series.values, cycle, level_curve(series.values, cycle), std::nullopt);
-  std::optional<Background> best;
-  if (plain.swell_ > negligible_swell) best = plain;
-
+Background Background::fit(const Series& series, const Cycle& cycle) {
+  Background plain(series.values, cycle, level_curve(series.values, cycle), std::nullopt);
   // A record of two weeks is shifted by weeks, if it has weekends.
   const std::size_t days = cycle.repeats(series.samples());
-  if (samples_a_day(series) != cycle.length || days < 3 || days >= 14) return best;
+  if (samples_a_day(series) != cycle.length || days < 3 || days >= 14) return plain;
+
+  std::optional<Background> best;
   const double midnight = -std::fmod(series.start / series.step, cycle.day);
   double least_misfit = 0.92;
   for (int first_day = 0; first_day < 7; ++first_day) {
@@ -96,7 +94,7 @@ std::optional<Background> Background::find(const Series& series, const Cycle& cy
       best = std::move(trial);
     }
   }
-  return best;
+  return best ? std::move(*best) : std::move(plain);
 }
 
 Background::Background(const Matrix<double>& data, const Cycle& cycle, std::vector<double> level,
@@ -131,15 +129,16 @@ void Background::fit_channel(std::size_t channel, std::span<const double> values
   });
   std::ranges::transform(profile, exposure, profile.begin(), std::divides());
   double squares = 0;
-  double freedom = 0;
+  double terms = 0;
   for_each_place([&](std::size_t t, std::size_t place) {
-    const double residual = values[t] - level_[t] * profile[place];
-    residuals_(channel, t) = residual / scale_[t];
-    if (is_missing(residual)) return;
-    squares += residual * residual / level_[t];
-    freedom += 1 - level_[t] / exposure[place];
+    const double residual = (values[t] - level_[t] * profile[place]) / scale_[t];
+    residuals_(channel, t) = residual;
+    // A sample that is alone at its place fits exactly, and says nothing.
+    if (is_missing(residual) || level_[t] == exposure[place]) return;
+    squares += residual * residual;
+    ++terms;
   });
-  misfit_[channel] = squares / freedom;
+  misfit_[channel] = squares / terms;
 }
 
 double Background::misfit_against(const Background& other) const {

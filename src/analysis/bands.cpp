@@ -117,10 +117,47 @@ Band centre_band(std::span<const double> periods, const Curve& curve, const Band
   return band;
 }
 
+/// The highest point within `reach`, with a fall to half its height on either side.
+bool is_clear_peak(std::span<const double> power, std::size_t at, std::size_t reach) {
+  const auto left = power.subspan(at - std::min(at, reach), std::min(at, reach));
+  const auto right = power.subspan(at + 1, std::min(power.size() - at - 1, reach));
+  const auto falls = [&](std::span<const double> side) {
+    if (side.empty()) return false;
+    const auto [lowest, highest] = std::ranges::minmax(side);
+    return highest < power[at] && (2 * lowest < power[at] || side.size() < reach);
+  };
+  return falls(left) && falls(right);
+}
+
+/// Each line of the spectrum takes the place of the bands that hold it or are not resolved from it.
+std::vector<Band> with_lines(const std::vector<Band>& bands, const Curve& curve,
+                             std::span<const double> power, std::size_t reach) {
+  std::vector<Band> result;
+  const auto overlap = [reach](const Band& line, const Band& band) {
+    return (band.first <= line.period && line.period <= band.last) ||
+           (line.period < band.period + reach && band.period < line.period + reach);
+  };
+  for (std::size_t at = 0; at < curve.size(); ++at) {
+    if (curve[at] <= 0 || !is_clear_peak(power, at, reach)) continue;
+    Band& line = result.emplace_back(Band{at, at, at});
+    for (const Band& band : bands) {
+      if (!overlap(line, band)) continue;
+      line.first = std::min(line.first, band.first);
+      line.last = std::max(line.last, band.last);
+    }
+  }
+  const std::vector<Band> lines = result;
+  std::ranges::copy_if(bands, std::back_inserter(result), [&](const Band& band) {
+    return std::ranges::none_of(lines, [&](const Band& line) { return overlap(line, band); });
+  });
+  std::ranges::sort(result, {}, &Band::period);
+  return result;
+}
+
 }  // namespace
 
 Peaks find_bands(std::span<const double> periods, std::span<const double> excess,
-                 double wavelet_width) {
+                 std::span<const double> power, double wavelet_width) {
   if (periods.size() < 3) return {Curve(periods.size()), {}};
   Curve curve(excess.begin(), excess.end());
   std::ranges::replace_if(
@@ -130,8 +167,8 @@ Peaks find_bands(std::span<const double> periods, std::span<const double> excess
 
   // One and a half deviations of the wavelet's passband, in the logarithm of the period.
   const double resolution = 1.5 / (2 * std::numbers::pi * wavelet_width);
-  const std::vector<std::size_t> peaks =
-      distinct_peaks(curve, resolution / std::log(periods[1] / periods[0]));
+  const double steps = resolution / std::log(periods[1] / periods[0]);
+  const std::vector<std::size_t> peaks = distinct_peaks(curve, steps);
   Band room;
   for (std::size_t k = 0; k < peaks.size(); ++k) {
     room.period = peaks[k];
@@ -141,6 +178,7 @@ Peaks find_bands(std::span<const double> periods, std::span<const double> excess
     found.bands.push_back(centre_band(periods, curve, room));
     room.first = room.last + 1;
   }
+  found.bands = with_lines(found.bands, curve, power, static_cast<std::size_t>(std::ceil(steps)));
   return found;
 }
 

@@ -10,18 +10,22 @@ namespace crowdspin::analysis {
 namespace {
 
 /// The periods of the bands in a rippled curve on a slope, with a plateau about each rhythm.
-std::vector<double> bands_for(const std::vector<double>& rhythms, double half_width) {
+std::vector<double> bands_for(const std::vector<double>& rhythms, double half_width,
+                              bool with_power = false) {
   const std::vector<double> periods = geometric_grid(10, 180, std::pow(10, 0.01));
   std::vector<double> excess;
+  std::vector<double> power;
   for (const double period : periods) {
     double height = 0;
+    power.push_back(1);
     for (const double rhythm : rhythms) {
       height = std::max(height, std::exp(-std::pow((period / rhythm - 1) / half_width, 6)));
+      if (with_power) power.back() += 5 * std::exp(-std::pow((period / rhythm - 1) / 0.05, 2));
     }
     excess.push_back(height * (1 + 0.1 * std::sin(40 * std::log(period))) + 0.1 * std::log(period));
   }
   std::vector<double> found;
-  const Peaks peaks = find_bands(periods, excess);
+  const Peaks peaks = find_bands(periods, excess, power);
   for (const Band& band : peaks.bands) {
     if (excess[band.period] - peaks.trend[band.period] > 0.3) found.push_back(periods[band.period]);
   }
@@ -49,8 +53,25 @@ TEST(Bands, ARhythmAtAnEndOfTheRangeIsFound) {
 
 TEST(Bands, NoLinksGiveNoBand) {
   const std::vector<double> periods = geometric_grid(10, 180, 1.02);
-  EXPECT_TRUE(find_bands(periods, std::vector<double>(periods.size(), 0)).bands.empty());
-  EXPECT_TRUE(find_bands(periods, std::vector<double>(periods.size(), NAN)).bands.empty());
+  const std::vector<double> none(periods.size(), 0);
+  EXPECT_TRUE(find_bands(periods, none, none).bands.empty());
+  EXPECT_TRUE(find_bands(periods, std::vector<double>(periods.size(), NAN), none).bands.empty());
+}
+
+TEST(Bands, ThePowerPartsPlateausThatRunTogetherOrOffTheGrid) {
+  EXPECT_EQ(bands_for({30, 45}, 0.3).size(), 1);
+  EXPECT_THAT(bands_for({30, 45, 165}, 0.3, true),
+              ::testing::Pointwise(::testing::DoubleNear(2), std::vector{30.0, 45.0, 165.0}));
+}
+
+TEST(Bands, ThePowerPeaksAtEachChannelsRhythm) {
+  Matrix<double> values(2, 4000);
+  for (std::size_t t = 0; t < values.columns(); ++t) {
+    values(0, t) = std::sin(2 * M_PI * t / 20);
+    values(1, t) = 1000 * std::sin(2 * M_PI * t / 50);
+  }
+  EXPECT_THAT(mean_power(values, std::vector{20.0, 32.0, 50.0}),
+              ::testing::Pointwise(::testing::DoubleNear(1e-3), std::vector{1.5, 0.0, 1.5}));
 }
 
 }  // namespace

@@ -68,9 +68,9 @@ def significant(results: Results, name: str) -> np.ndarray:
     return results[name] <= LEVEL
 
 
-def band_near(results: Results, period: float, tolerance: float = 0.15) -> int | None:
+def band_near(results: Results, period: float) -> int | None:
     distance = abs(results["/bands/period"] / period - 1)
-    near = np.flatnonzero(significant(results, "/bands/p_value") & (distance <= tolerance))
+    near = np.flatnonzero(significant(results, "/bands/p_value") & (distance <= 0.08))
     return int(near[0]) if len(near) else None
 
 
@@ -125,7 +125,6 @@ def planted(kind: str, *options: object) -> Callable[[Run], Findings]:
         flows, entropy = significant(found, "/flows/p_value"), found["/flows/entropy"]
         return {
             "both bands": both,
-            "within 8%": None not in (band_near(found, FAST, 0.08), band_near(found, SLOW, 0.08)),
             "heat": significant(found, "/models/heat_capacity_p_value").any(),
             "flow between them": both and (flows[fast, slow] or flows[slow, fast]),
             "upward and larger": both and flows[fast, slow]

@@ -20,9 +20,11 @@ std::vector<double> activity_levels(const Matrix<double>& data, const Cycle& pie
 /// not.
 class Background {
  public:
-  /// Nothing if there is neither a weekend nor a swell. Signed data has no swell.
-  static std::optional<Background> find(const Series& series, const Cycle& cycle);
+  /// Weekends get their own profile only where that fits clearly better. Signed data has no swell.
+  static Background fit(const Series& series, const Cycle& cycle);
 
+  /// Whether the level varies by more than 15% among the cycles.
+  [[nodiscard]] bool has_swell() const { return swell_ > 0.15; }
   [[nodiscard]] bool has_weekend() const { return weekend_start_.has_value(); }
 
   /// e as [channel, sample], over the whole cycles.

@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "crowdspin/core/matrix.hpp"
+
 namespace crowdspin::analysis {
 
 /// Periods are indices into the grid.
@@ -22,7 +24,13 @@ struct Peaks {
 /// After detrending, peaks are found by wavelet ridge matching (Du, Kibbe and Lin 2006). Those
 /// that the Morlet wavelet of `wavelet_width` cannot resolve, or that stand on one plateau, are
 /// one band. NaN, where no pair was usable, counts as no excess.
+///
+/// Locking saturates, so plateaus can run into each other or off the grid. Where `power` has a
+/// clear peak under a raised link rate, that peak is the band's period.
 Peaks find_bands(std::span<const double> periods, std::span<const double> excess,
-                 double wavelet_width = 1);
+                 std::span<const double> power, double wavelet_width = 1);
+
+/// The smoothed power of [channel, sample] at each period. Every channel counts alike.
+std::vector<double> mean_power(const Matrix<double>& values, std::span<const double> periods);
 
 }  // namespace crowdspin::analysis

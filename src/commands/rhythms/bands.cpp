@@ -84,9 +84,10 @@ std::vector<analysis::Band> choose_bands(Job& job, const Study& study, const Lin
   std::vector<double> excess(expected.size());
   std::ranges::transform(links.rate, expected, excess.begin(), std::minus());
   const analysis::Peaks peaks =
-      analysis::find_bands(study.grid.periods, excess, study.locking.wavelet_width);
+      analysis::find_bands(study.grid.periods, excess, study.power, study.locking.wavelet_width);
   job.put("/sync/expected_link_rate", expected, "1");
   job.put("/sync/excess_trend", peaks.trend, "1");
+  job.put("/sync/power", study.power, "1");
   return peaks.bands;
 }
 
@@ -99,6 +100,7 @@ void test_against_shifts(Job& job, const Study& study, const Links& links, Bands
   bands.null_rate = pick(test.null_mean, bands.periods);
   std::vector<double> excess(links.rate.size());
   std::ranges::transform(links.rate, test.null_mean, excess.begin(), std::minus());
+  bands.usual_null_rate = quantile(test.null_mean, 0.5);
   bands.broad = study.finds_bands() && quantile(excess, 0.1) > 0.15 * quantile(excess, 0.9);
   job.put("/sync/surrogate_link_rate", null, "1");
 }

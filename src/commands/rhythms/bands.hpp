@@ -16,6 +16,7 @@ struct Bands {
   std::vector<double> null_rate;
   std::vector<double> effect;
   std::vector<double> p_value;
+  double usual_null_rate = 0;  ///< The median over the periods.
   bool broad = false;  ///< The link rate is raised at nearly all periods, between the bands too.
 
   [[nodiscard]] std::size_t size() const { return periods.size(); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "crowdspin/analysis/bands.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/information/transfer.hpp"
@@ -128,9 +129,11 @@ Study::Study(Job& job, const Settings& options, Series data)
                                         ? series.to_samples(*settings.kept_period, "--kept-period")
                                         : 2 * grid.periods.back();
   lags = lag_grid(*this);
-  if (auto found = analysis::Background::find(series, cycle)) {
-    background = found->has_weekend() ? "weekends" : "swell";
-    background_shifts.emplace(series.values, cycle, std::move(found));
+  analysis::Background shared = analysis::Background::fit(series, cycle);
+  if (finds_bands()) power = analysis::mean_power(shared.residuals(), grid.periods);
+  if (shared.has_weekend() || shared.has_swell()) {
+    background = shared.has_weekend() ? "weekends" : "swell";
+    background_shifts.emplace(series.values, cycle, std::move(shared));
   }
 }
 

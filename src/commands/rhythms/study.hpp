@@ -35,6 +35,7 @@ struct Study {
   analysis::Cycle cycle;
   signal::SurrogateSettings threshold_surrogate;
   std::vector<std::size_t> lags;
+  std::vector<double> power;  ///< Of what the cycle leaves, at each period; if bands are sought.
 
   analysis::ChannelShifts shifts;
   /// Shifts of the residuals, if the channels share a swell or weekends.

@@ -74,6 +74,12 @@ void Verdicts::add_bands() {
     add("caution", "The excess covers nearly all periods.",
         {"Shared events, such as spikes or outages, do that; the bands need not be rhythms."});
   }
+  if (found > 0 && study_.cycle.exists() && bands_.usual_null_rate > 0.1) {
+    add("caution",
+        fmt::format("The shared schedule alone links about {:.0f}% of the pairs.",
+                    100 * bands_.usual_null_rate),
+        {"Days on which all channels depart from it, as for holidays or weather, add to that."});
+  }
 }
 
 void Verdicts::add_limits() {

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from ...result import Array
 from ...section import Section
-from ...style import BLUE, GREY, NULL_RANGE, ORANGE
+from ...style import BLUE, GREY, NULL_RANGE, ORANGE, number
 from .run import Run, extent, quietly, shade
 
 _MOST_COLUMNS = 1500
@@ -28,8 +28,11 @@ def _link_map(run: Run, axes: Axes, links: Array, first_column: int) -> None:
     times = (first_column + joined * np.arange(columns + 1)) * step * per_sample
     mesh = axes.pcolorfast(times, np.log10(_edges(run.periods) * run.per_sample), means, vmin=0,
                            cmap=colormaps["viridis"].with_extremes(bad=NULL_RANGE))
-    shown = np.unique(np.geomspace(run.periods[0], run.periods[-1], 5)) * run.per_sample
-    axes.set_yticks(np.log10(shown), [f"{float(f'{period:.2g}'):g}" for period in shown])
+    ends = run.periods[[0, -1]] * run.per_sample
+    ticks = np.outer(10.0 ** np.arange(-3, 9), [1, 2, 5]).ravel()
+    shown = ticks[(ticks >= ends[0]) & (ticks <= ends[1])]
+    shown = shown if len(shown) > 1 else ends
+    axes.set_yticks(np.log10(shown), [number(period, 3) for period in shown])
     axes.set(xlabel=f"time from the start ({unit})", ylabel=f"period ({run.unit})")
     axes.figure.colorbar(mesh, ax=axes, label="linked pairs", pad=0.01)
 
@@ -72,7 +75,7 @@ def _by_period(run: Run, section: Section) -> None:
             baseline = run.array("/sync/expected_link_rate") + run.array("/sync/excess_trend")
             shade(panels[1], x, 100 * (null - baseline))
             panels[1].plot(x, 100 * (rate - baseline), color=BLUE)
-            panels[1].set_ylabel("detrended excess (percentage points)")
+            panels[1].set_ylabel("excess, detrended (%)")
         for axes in panels:
             run.mark_bands(axes)
             axes.set(xscale="log", xlabel=f"period ({run.unit})")

@@ -56,7 +56,7 @@ def _growth(run: Run, section: Section) -> None:
             axes.plot(run.array("/models/temperature"), curves[band].T, linewidth=1.1)
 
     @section.figure("peak-by-size", "The peak against the number of channels (Fig. S5B), with the "
-                    "surrogates' range. Their peaks grow too.", height=run.panel_height())
+                    "surrogates' range.", height=run.panel_height())
     def draw_peaks(figure: Figure) -> None:
         for band, axes in enumerate(run.panels(figure, "channels", "peak per channel",
                                                sharey=True)):
