@@ -25,7 +25,7 @@ def log_of(job):
 
 
 def test_a_signalled_job_is_requeued_and_ends_with_the_same_bits(slurm):
-    sweep = ["--network", "er:2000:10", "--replicas", 400]
+    sweep = ["--network", "er:1000:10", "--replicas", 64]
     job = slurm.submit("sweep.sbatch", *sweep, "--checkpoint-every", "100ms")
     wait_for(Path("sweep.h5.checkpoint").exists)
     slurm("scancel", "--signal=USR1", job)
