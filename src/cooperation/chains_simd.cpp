@@ -38,31 +38,42 @@ void pick_members(Chains& chains, std::size_t steps, Picks& picks) {
   }
 }
 
+/// One value for each step, or for each step and lane, with room to read a whole vector at the end.
+using Noise = std::array<float, max_stretch * max_lanes + max_lanes>;
+
+void draw_noise(Chains& chains, std::size_t steps, const Ramp& ramp, Noise& noise) {
+  const std::size_t stride = chains.shared_noise ? 1 : chains.lanes;
+  draw_exponentials(chains, steps * stride, noise.data());
+  std::fill_n(noise.begin() + steps * stride, max_lanes, 0);
+  if (ramp.first == 1 && ramp.last == 1) return;
+  const double first = ramp.at(chains.done);
+  const double slope = ramp.slope();
+  for (std::size_t step = 0; step < steps; ++step) {
+    const auto heat = static_cast<float>(first + slope * static_cast<double>(step));
+    for (std::size_t lane = 0; lane < stride; ++lane) noise[step * stride + lane] *= heat;
+  }
+}
+
 /// With a gain g from cooperating and noise e = -T ln u, a defector joins if g > -e, and a
 /// cooperator stays if g > e.
 template <std::size_t Width, class Neighbours>
-void flip_members(Chains& chains, const Picks& picks, std::size_t steps, const Ramp& ramp,
+void flip_members(Chains& chains, const Picks& picks, const Noise& noise, std::size_t steps,
                   Stretch& stretch) {
   const hn::CappedTag<float, Width> d;
   const bool shared = chains.shared_noise;
-  HWY_ALIGN std::array<float, max_stretch * Width> noise;
-  draw_exponentials(chains, shared ? steps : steps * Width, noise.data());
-
+  const std::size_t lanes = chains.lanes;
+  const PerLane<float> temperatures = chains.temperatures;
   Neighbours neighbours(chains);
   std::uint64_t* spins = chains.spins.data();
-  const auto heat_slope = static_cast<float>(ramp.slope());
-  const auto first_heat = static_cast<float>(ramp.at(chains.done));
   for (std::size_t step = 0; step < steps; ++step) {
     const Member& member = picks.member[step];
     std::uint64_t& own = spins[picks.index[step]];
     Floats<Width> k;
     neighbours.sum(member, own, k);
-    const auto heat = hn::Set(d, first_heat + heat_slope * static_cast<float>(step));
     std::uint64_t after = 0;
     for (std::size_t lane = 0; lane < Width; lane += hn::Lanes(d)) {
-      const auto drawn =
-          shared ? hn::Set(d, noise[step]) : hn::LoadU(d, &noise[step * Width + lane]);
-      const auto e = hn::Mul(hn::Mul(drawn, heat), hn::LoadU(d, &chains.temperatures[lane]));
+      const auto drawn = shared ? hn::Set(d, noise[step]) : hn::LoadU(d, &noise[step * lanes + lane]);
+      const auto e = hn::Mul(drawn, hn::LoadU(d, &temperatures[lane]));
       const auto gain = hn::MulAdd(hn::LoadU(d, &k[lane]), hn::Set(d, member.slope),
                                    hn::Set(d, member.intercept));
       after |= bits_at(d, hn::Gt(gain, hn::IfThenElse(mask_at(d, own, lane), e, hn::Neg(e))), lane);
@@ -101,15 +112,17 @@ template <std::size_t Width>
 void step_lanes(Chains& chains, std::size_t steps, const Ramp& ramp, Stretch& stretch) {
   Picks picks;
   pick_members(chains, steps, picks);
+  alignas(64) Noise noise;
+  draw_noise(chains, steps, ramp, noise);
   switch (chains.group->ties) {
     case Group::Ties::everyone:
-      flip_members<Width, Everyone<Width>>(chains, picks, steps, ramp, stretch);
+      flip_members<Width, Everyone<Width>>(chains, picks, noise, steps, stretch);
       break;
     case Group::Ties::counted:
-      flip_members<Width, Counted<Width>>(chains, picks, steps, ramp, stretch);
+      flip_members<Width, Counted<Width>>(chains, picks, noise, steps, stretch);
       break;
     case Group::Ties::weighted:
-      flip_members<Width, Weighted<Width>>(chains, picks, steps, ramp, stretch);
+      flip_members<Width, Weighted<Width>>(chains, picks, noise, steps, stretch);
       break;
   }
   tally_flips<Width>(steps, stretch);

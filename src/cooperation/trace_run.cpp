@@ -20,7 +20,7 @@ std::size_t TracePlan::goal(std::size_t members) const {
 
 TraceRun::TraceRun(const Group& group, const TracePlan& plan, std::size_t replicas,
                    const RandomKey& key)
-    : plan_(plan), chains_(group, std::vector(replicas, 1.0), replicas == 1, key) {
+    : plan_(plan), chains_(group, std::vector(replicas, plan.ramp.first), replicas == 1, key) {
   tally_.burst_step.assign(replicas, missing);
   record_moment();
 }
@@ -31,7 +31,7 @@ void TraceRun::advance() {
   while (chains_.done < pause) {
     const std::uint64_t moment = plan_.step_at(tally_.cooperation.size());
     const std::size_t steps = std::min<std::uint64_t>(moment - chains_.done, max_stretch);
-    chains_.step(steps, plan_.ramp, stretch);
+    chains_.step(steps, {1, plan_.ramp.last / plan_.ramp.first, plan_.ramp.steps}, stretch);
     find_bursts(stretch, steps);
     if (chains_.done == moment) record_moment();
   }

@@ -60,7 +60,7 @@ const bool registered = [] {
     workloads.push_back({std::string(name) + "/weighted", network, 64, 1, true});
   }
   workloads.push_back({"metropolis-er-1000/five-temperatures", "er:1000:10", 5, 12});
-  workloads.push_back({"metropolis-er-1000/sixteen-replicas", "er:1000:10", 1, 16});
+  workloads.push_back({"metropolis-er-1000/four-lanes", "er:1000:10", 1, 4});
   workloads.push_back({"metropolis-er-1000/scale-free", "ba:1000:10"});
   workloads.push_back({"metropolis-dense", "er:1000:500"});
   workloads.push_back({"metropolis-million", "er:1000000:10"});

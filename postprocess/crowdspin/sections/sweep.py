@@ -115,6 +115,8 @@ def _parts(result: Result, section: Section, temperature: Array, group: str, ext
             shown = rows if len(names) <= 24 else rows[:0]
             axes.set_yticks(shown, [label(names[ranked[k]]) for k in shown])
             axes.invert_yaxis()
+            if np.isfinite(onsets).any():
+                axes.set_xlim(right=min(rising[-1], 2 * np.nanpercentile(onsets, 90)))
             axes.set(xlabel=TURMOIL, ylabel=f"{group} ({len(names):,})")
             figure.colorbar(mesh, label="share of time cooperating")
 

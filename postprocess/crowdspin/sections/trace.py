@@ -28,6 +28,7 @@ def _verdict(result: Result, section: Section) -> None:
 
 def _label_time(axes: Axes, step: Array, temperature: Array) -> None:
     axes.set_xlabel("Monte Carlo step")
+    axes.locator_params("x", nbins=5)
     if temperature[0] != temperature[-1]:
         start, slope = temperature[0], (temperature[-1] - temperature[0]) / step[-1]
         axes.secondary_xaxis("top", functions=(
