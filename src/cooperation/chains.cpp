@@ -27,7 +27,7 @@ std::uint64_t Chains::slice() const {
 
 double seconds_per_step(double nodes, double stored_arcs) {
   const double cache_factor = 1 + std::min(nodes / 3e5, 4.0);
-  return (7e-9 + 0.4e-9 * stored_arcs / nodes) * cache_factor;
+  return (11e-9 + 0.35e-9 * stored_arcs / nodes) * cache_factor;
 }
 
 }  // namespace crowdspin::cooperation

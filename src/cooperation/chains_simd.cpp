@@ -72,7 +72,8 @@ void flip_members(Chains& chains, const Picks& picks, const Noise& noise, std::s
     neighbours.sum(member, own, k);
     std::uint64_t after = 0;
     for (std::size_t lane = 0; lane < Width; lane += hn::Lanes(d)) {
-      const auto drawn = shared ? hn::Set(d, noise[step]) : hn::LoadU(d, &noise[step * lanes + lane]);
+      const auto drawn =
+          shared ? hn::Set(d, noise[step]) : hn::LoadU(d, &noise[step * lanes + lane]);
       const auto e = hn::Mul(drawn, hn::LoadU(d, &temperatures[lane]));
       const auto gain = hn::MulAdd(hn::LoadU(d, &k[lane]), hn::Set(d, member.slope),
                                    hn::Set(d, member.intercept));

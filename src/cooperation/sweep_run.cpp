@@ -87,27 +87,41 @@ SweepTally SweepRun::tally() const {
   return tally;
 }
 
-Averages exact_averages(const Clique& clique, double temperature, std::uint64_t steps) {
-  CliqueEvolution evolution(clique, Ramp{temperature, temperature});
-  evolution.advance(steps / 2);
-  const std::vector<double> start = evolution.distribution();
-  const std::uint64_t measured = steps - steps / 2;
-  const std::vector<double> visits = evolution.advance(measured);
+ExactRun::ExactRun(const Clique& clique, double temperature, std::uint64_t steps)
+    : clique_(clique),
+      temperature_(temperature),
+      steps_(steps),
+      evolution_(clique, {temperature, temperature}) {}
 
-  Averages averages;
-  for (std::size_t k = 0; k < visits.size(); ++k) {
-    const double weight = visits[k] / static_cast<double>(measured);
-    const double share = static_cast<double>(k) / static_cast<double>(clique.size);
-    averages.cooperation += weight * share;
-    averages.sampled_square += weight * share * share;
-    averages.energy += weight * clique.energy(k);
-    // A flip's chance depends on the state before its step.
-    const double earlier = (start[k] - evolution.distribution()[k]) / static_cast<double>(measured);
-    averages.acceptance += (weight + earlier) * (clique.rise_chance(k, temperature) +
-                                                 clique.fall_chance(k, temperature));
+void ExactRun::advance() {
+  // At most about a second, but long enough for leaps to pay.
+  const std::uint64_t slice = 1 + 1'000'000'000 / (clique_.size + 20);
+  const std::uint64_t half = steps_ / 2;
+  if (steps_done() < half) {
+    evolution_.advance(std::min(slice, half - steps_done()));
+    return;
   }
-  averages.sampled = averages.cooperation;
-  return averages;
+  const std::vector<double> start = evolution_.distribution();
+  const std::vector<double> visits = evolution_.advance(std::min(slice, steps_ - steps_done()));
+  const auto measured = static_cast<double>(steps_ - half);
+  for (std::size_t k = 0; k < visits.size(); ++k) {
+    const double weight = visits[k] / measured;
+    const double share = static_cast<double>(k) / static_cast<double>(clique_.size);
+    averages_.cooperation += weight * share;
+    averages_.sampled_square += weight * share * share;
+    averages_.energy += weight * clique_.energy(k);
+    // A flip's chance depends on the state before its step.
+    const double before = weight + (start[k] - evolution_.distribution()[k]) / measured;
+    averages_.acceptance +=
+        before * (clique_.rise_chance(k, temperature_) + clique_.fall_chance(k, temperature_));
+  }
+  averages_.sampled = averages_.cooperation;
+}
+
+Averages exact_averages(const Clique& clique, double temperature, std::uint64_t steps) {
+  ExactRun run(clique, temperature, steps);
+  while (!run.finished()) run.advance();
+  return run.tally();
 }
 
 }  // namespace crowdspin::cooperation

@@ -64,7 +64,7 @@ std::vector<Entry> merged_rows(const TieList& list, std::vector<std::uint32_t>& 
 
 std::span<Node> merge_neighbours(std::span<Node> row) {
   std::ranges::sort(row);
-  return row.first(row.size() - std::ranges::unique(row).size());
+  return {row.begin(), std::unique(row.begin(), row.end())};
 }
 
 std::span<ListedPair> merge_pairs(std::span<ListedPair> row) {

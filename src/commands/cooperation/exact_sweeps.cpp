@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "commands/cooperation/sampling.hpp"
 #include "crowdspin/core/text.hpp"
 
 namespace crowdspin::commands {
@@ -12,9 +13,9 @@ Stage ExactSweeps::stage(std::string name) const {
               .row_bytes = sizeof(cooperation::Averages)};
   for (const cooperation::Clique& clique : cliques) {
     const auto size = static_cast<double>(clique.size);
-    if (size > 5000 || size * static_cast<double>(length.steps(clique.size)) > 1e12) {
+    if (size > 5000 || size * static_cast<double>(length.steps(clique.size)) > 1e11) {
       throw InputError(
-          "A clique is solved exactly up to 5,000 members, and up to 1e12 members times --steps. "
+          "A clique is solved exactly up to 5,000 members, and up to 1e11 members times --steps. "
           "Sample it with --method metropolis.");
     }
     stage.task_seconds += 3e-8 * size * size / static_cast<double>(cliques.size());
@@ -26,7 +27,11 @@ std::vector<cooperation::SweepSummary> ExactSweeps::run(Job& job, const Stage& s
   const std::size_t count = temperatures.size();
   const auto solve = [&](Task& task) {
     const cooperation::Clique& clique = cliques[task.index() / count];
-    return exact_averages(clique, temperatures[task.index() % count], length.steps(clique.size));
+    const std::uint64_t steps = length.steps(clique.size);
+    const auto make = [&] {
+      return cooperation::ExactRun(clique, temperatures[task.index() % count], steps);
+    };
+    return finish_run(task, task.state(make), steps);
   };
   const auto rows = job.run(stage, solve).rows;
   std::vector<cooperation::SweepSummary> summaries;

@@ -16,7 +16,7 @@ struct ExactSweeps {
   std::span<const double> temperatures;
   RunOptions length;
 
-  /// Refuses a clique whose tasks would take more than a few seconds each.
+  /// Refuses a clique or a run beyond the limits of the exact method.
   [[nodiscard]] Stage stage(std::string name) const;
   std::vector<cooperation::SweepSummary> run(Job& job, const Stage& stage) const;
 };

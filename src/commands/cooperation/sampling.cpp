@@ -28,7 +28,9 @@ Stage Sweeps::stage(std::string name) const {
   for (const auto& [ensemble, temperatures, steps] : plans) {
     const double nodes = by_node ? static_cast<double>(ensemble.network().nodes()) : 0;
     const auto lanes = static_cast<double>(std::min(temperatures.size(), max_lanes));
-    stage.task_seconds += ensemble.batch_seconds(steps) / static_cast<double>(plans.size());
+    const double noise_factor = batches.size(0) > 1 ? 2 : 1;
+    stage.task_seconds +=
+        noise_factor * ensemble.batch_seconds(steps) / static_cast<double>(plans.size());
     stage.row_bytes = lanes * (sizeof(cooperation::Averages) + nodes * sizeof(float));
     stage.task_bytes =
         std::max(stage.task_bytes, ensemble.batch_bytes() + nodes * max_lanes + stage.row_bytes);
