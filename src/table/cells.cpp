@@ -86,6 +86,12 @@ char proven_mark(std::string_view cell) {
   return point ? '.' : ',';
 }
 
+std::optional<double> likely_number(std::string_view cell) {
+  const char usual = cell.find(',') == std::string_view::npos ? '.' : ',';
+  const char proven = proven_mark(cell);
+  return number_in(cell, proven != 0 ? proven : usual);
+}
+
 Kind kind_of(std::string_view cell) {
   if (is_missing(cell)) {
     return Kind::missing;

@@ -61,7 +61,8 @@ bool is_one_column_of_times(const Sample& sample) {
 
 /// Whether `rival` explains the file better than `best`, whose separator is the more usual one.
 bool is_better(const Sample& rival, const Sample& best) {
-  if (!splits_most_rows(rival)) return false;
+  if (!splits_most_rows(rival) || (rival.dialect.separator == ' ' && rival.width == 1))
+    return false;
   if (!splits_most_rows(best)) return !is_one_column_of_times(best);
   const char separator = best.dialect.separator;
   if (rival.dialect.separator == ' ' && separator != ' ') {

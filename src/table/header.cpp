@@ -80,8 +80,20 @@ bool is_header_of_numbers(Rows rows) {
          (names.size() + 1 >= row.filled && has_row_names(rows.subspan(1), false));
 }
 
-/// The header among the rows above the data: the fullest row of the last block of rows, and of
-/// equally full ones the first, since units stand below names.
+/// Orders rows by how much they look like a header: by their names, then by naming a time, then by
+/// not being a remark such as "Source: x, y" or "Exported,2024-01-31".
+std::size_t header_rank(const SampleRow& row, std::size_t names) {
+  const auto cells = std::span(row.cells).first(std::min<std::size_t>(row.filled, 100));
+  const bool is_remark =
+      cells[0].starts_with('#') || std::ranges::any_of(cells, [](auto cell) {
+        return cell.find(':') != cell.npos || cell == "-" || is_typed(kind_of(cell));
+      });
+  const bool names_time = !cells[0].starts_with('#') && std::ranges::any_of(cells, is_time_name);
+  return 4 * names + (names_time ? 2 : 0) + (is_remark ? 0 : 1);
+}
+
+/// The header among the rows above the data: the likeliest of the last block of rows, and of
+/// equally likely ones the first, since units stand below names.
 std::optional<std::size_t> choose_header(Rows above, const Sample& sample, std::size_t data_width) {
   std::optional<std::size_t> best;
   std::size_t most = 0;
@@ -97,9 +109,10 @@ std::optional<std::size_t> choose_header(Rows above, const Sample& sample, std::
     const bool is_ragged =
         index + 1 == above.size() && !best && names > 1 && sample.dialect.separator != ' ';
     const bool supersedes = row.after_empty_row || data_width == 1;
-    if (((fits && !is_title) || is_ragged) && (names > most || supersedes)) {
+    const std::size_t rank = header_rank(row, names);
+    if (((fits && !is_title) || is_ragged) && (rank > most || supersedes)) {
       best = index;
-      most = names;
+      most = rank;
     }
   }
   return best;

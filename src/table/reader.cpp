@@ -172,8 +172,8 @@ bool Reader::lacks_name(std::size_t column) const {
   const std::string_view name = cells_[column];
   if (name.empty() || is_spreadsheet_error(name)) return true;
   // Nan and Na are people's names.
-  static constexpr std::array<std::string_view, 9> words{"NA",  "N/A", "n/a",  "#N/A", "<NA>",
-                                                         "NaN", "nan", "null", "NULL"};
+  static constexpr std::array<std::string_view, 10> words{"-",    "NA",  "N/A", "n/a",  "#N/A",
+                                                          "<NA>", "NaN", "nan", "null", "NULL"};
   return name.size() <= 4 && !is_digit(name[0]) && std::ranges::find(words, name) != words.end() &&
          !state_->splitter.was_quoted(name);
 }

@@ -68,7 +68,7 @@ bool is_likely_date_in_digits(std::string_view cell) {
 bool are_serial_days(const std::vector<std::string_view>& cells, bool is_named_date) {
   bool has_long_fraction = false;
   for (const std::string_view cell : cells) {
-    const double days = number_in(cell, proven_mark(cell) == ',' ? ',' : '.').value_or(0);
+    const double days = likely_number(cell).value_or(0);
     const std::size_t decimals =
         cell.size() - std::min(cell.find_first_of(".,"), cell.size() - 1) - 1;
     const double rounding = seconds_in_day * std::pow(10.0, -static_cast<double>(decimals));
@@ -84,7 +84,7 @@ bool are_serial_days(const std::vector<std::string_view>& cells, bool is_named_d
 double typical_magnitude(const std::vector<std::string_view>& cells) {
   std::vector<double> values;
   for (const std::string_view cell : cells) {
-    values.push_back(std::abs(number_in(cell, proven_mark(cell) == ',' ? ',' : '.').value_or(0)));
+    values.push_back(std::abs(likely_number(cell).value_or(0)));
   }
   std::ranges::sort(values);
   return values.empty() ? 0 : values[values.size() / 2];

@@ -46,11 +46,17 @@ TEST(WideTable, FindsItsTimes) {
            "Datum;Uhrzeit;a;b\n01.01.1970;00:01;1;4\n01.01.1970;00:02;2;5\n01.01.1970;00:03;3;6\n",
            ",t,a,b\n0,60,1,4\n1,120,2,5\n2,180,3,6\n",
            "\"\",\"Minute\",\"a\",\"b\"\n\"1\",1,1.0,4\n\"2\",2,2.0,5\n\"3\",3,3e0,6\n",
+           "Station,Foo,Bar\nUnit,cars,cars\ntime,a,b\n60,1,4\n120,2,5\n180,3,6\n",
+           "#x,y,z\ntime,a,b\n60,1,4\n120,2,5\n180,3,6\n",
+           "X,time,a,b\n1,60,1,4\n2,120,2,5\n3,180,3,6\n",
+           ",Unnamed: 0,t,a,b\n0,0,60,1,4\n1,1,120,2,5\n2,2,180,3,6\n",
+           ",a,b\n60,1,4\n120,2,5\n180,3,6\n",
            "a,note,b,TIME\n1,x,4,00:01\n2,y,5,00:02\n3,,6,00:03\nNA,,15,\n",
        }) {
     EXPECT_EQ(brief(text), "60+60: a 1 2 3; b 4 5 6") << text;
   }
-  EXPECT_EQ(brief("1305709500,7\n1305709560,8\n"), "1305709500+60: 1 7 8");
+  EXPECT_EQ(brief("1305709560,8\n1305709500,7\n1305709680,9\n"), "1305709500+60: 1 7 8 nan 9");
+  EXPECT_EQ(brief("hour,time\n9,0\n9,60\n"), "0+60: hour 9 9");
 }
 
 TEST(WideTable, WithoutTimesLosesNoColumn) {
@@ -65,6 +71,7 @@ TEST(WideTable, WithoutTimesLosesNoColumn) {
 TEST(WideTable, GapsAndEmptyCellsShiftNothing) {
   EXPECT_EQ(brief("0 5\n1 6\n3 7\n4 8\n"), "0+1: 1 5 6 nan 7 8");
   EXPECT_EQ(brief("t,a,b\n0,,1\n2,NA,2\n6,3,null\n"), "0+2: a nan nan nan 3; b 1 2 nan nan");
+  EXPECT_EQ(brief(",a\n0,5\n1,6\n3,7\n"), "a 5 6 nan 7");
   EXPECT_EQ(brief("a\n1\n\"\"\n3\n"), "a 1 nan 3");
   EXPECT_EQ(brief("a,b\n1,\n,\n3,4\n"), "a 1 nan 3; b nan nan 4");
   EXPECT_EQ(brief("a,b\n1,2\n,\n\n3,4\n"), "a 1 3; b 2 4");
@@ -90,6 +97,8 @@ TEST(WideTable, FaultsAreNamed) {
   EXPECT_REFUSED(brief("t,city,n\n0,x,1\n0,y,2\n"), "--channel-column 2");
   EXPECT_REFUSED(brief("t,a\n0,1\n60,1\n120,1\n145,1\n180,1\n240,1\n"),
                  "line 5: the times are uneven");
+  EXPECT_REFUSED(brief("t,a\n0,1\n10,1\n20,1\n25,1\n30,1\n40,1\n"), "line 5: the times are uneven");
+  EXPECT_REFUSED(brief("t,a,b\n0,1,12%\n1,2,3 %\n"), "line 2, column 3");
   EXPECT_REFUSED(brief("t,a\n0,1\n1,two\n2,3\n"), "line 3, column 2");
   EXPECT_REFUSED(brief("t,a,b\n0,1,-\n1,1,-\n2,1,5\n"), "line 4, column 3");
   EXPECT_REFUSED(brief("t,Madrid\n0,1\n", {.columns = {"Madird"}}), "Did you mean 'Madrid'");
@@ -151,6 +160,19 @@ TEST(LongTable, AbsentRowsAreMissing) {
   EXPECT_EQ(brief(repeats, {.channel_column = {"city"}, .bin_width = lasting(10)}), "0+10: a 7 8");
   EXPECT_EQ(in_short(series_in({"t,c,n\n1,a,2\n", "t,c,n\n0,a,1\n"}, {.channel_column = {"c"}})),
             "0+1: a 1 2");
+}
+
+TEST(LongTable, IsToldFromAnEventLogWithNumbers) {
+  std::string by_channel = "t,c,tweets\n";
+  std::string sparse = by_channel;
+  for (int i = 0; i < 3000; ++i) {
+    by_channel += fmt::format("{},{},7\n", 60 * (i % 1500), i / 1500);
+    sparse += fmt::format("{},a,7\n", 60 * i * i);
+  }
+  EXPECT_EQ(series_in({by_channel}, {.channel_column = {"c"}}).series.values(1, 9), 7);
+  EXPECT_REFUSED(brief(sparse, {.channel_column = {"c"}}), "--value-column");
+  EXPECT_EQ(brief("age,t,c\n5,0,a\n7,60,b\n9,60,a\n", {.channel_column = {"c"}}),
+            "0+60: a 1 1; b 0 1");
 }
 
 TEST(EventLog, CountsInBins) {

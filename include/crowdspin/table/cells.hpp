@@ -26,6 +26,10 @@ std::optional<double> number_in(std::string_view cell, char mark = '.');
 /// fit both.
 char proven_mark(std::string_view cell);
 
+/// A number whose mark, if it proves none, is taken for a decimal mark. For judging a column by its
+/// first cells; `Reader::number` reads values.
+std::optional<double> likely_number(std::string_view cell);
+
 /// The text without the spaces, tabs and no-break spaces around it.
 std::string_view trimmed(std::string_view text);
 

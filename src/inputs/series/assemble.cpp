@@ -136,54 +136,6 @@ std::vector<std::size_t> samples_of_rows(const Block& block, const Stretch& stre
   return samples;
 }
 
-/// Where the files' channels go in the series.
-struct ChannelPlan {
-  std::vector<std::string> names;
-  std::vector<std::uint32_t> row_of;  ///< For each channel of the records, or `no_channel`.
-};
-
-ChannelPlan plan_channels(Records& records, const SeriesRequest& request) {
-  const bool is_long = records.shape == Shape::long_table;
-  if (!is_long) rename_channels(records.names, request);
-  complete_names(records.names);
-  ChannelMap map(request);
-  std::vector<std::uint32_t> target(records.names.size());
-  std::iota(target.begin(), target.end(), 0);
-  std::vector<std::uint32_t> chosen = target;
-  const bool maps = !request.channel_map.empty();
-  if (maps) {
-    for (std::uint32_t& channel : target) channel = map.channel_of(records.names[channel]);
-    map.report(records.left_out);
-  }
-  const std::vector<std::string>& names = maps ? map.names() : records.names;
-  std::vector<double> totals(names.size());
-  std::vector<bool> is_used(names.size());
-  for (const Block& block : records.blocks) {
-    for (std::size_t c = 0; c < block.channels.size(); ++c) {
-      const std::uint32_t channel = target[block.channels[c]];
-      if (channel == no_channel) continue;
-      is_used[channel] = true;
-      if (request.top == 0) continue;
-      for (const double value : block.values[c]) totals[channel] += is_missing(value) ? 0 : value;
-    }
-  }
-  if (maps || is_long) chosen = natural_order(names);
-  std::erase_if(chosen, [&](std::uint32_t channel) { return !is_used[channel]; });
-  if (!records.columns_are_chosen) chosen = pick_channels(chosen, names, request.columns);
-  keep_top_channels(chosen, names, totals, request.top, records.left_out);
-
-  ChannelPlan plan;
-  std::vector<std::uint32_t> row_of(names.size(), no_channel);
-  for (const std::uint32_t channel : chosen) {
-    row_of[channel] = static_cast<std::uint32_t>(plan.names.size());
-    plan.names.push_back(names[channel]);
-  }
-  for (const std::uint32_t channel : target) {
-    plan.row_of.push_back(channel == no_channel ? no_channel : row_of[channel]);
-  }
-  return plan;
-}
-
 /// Joins the blocks that the files of a long table have for one channel.
 void join_blocks(std::vector<Block>& blocks) {
   std::ranges::stable_sort(blocks, {}, [](const Block& block) { return block.channels[0]; });
@@ -202,25 +154,12 @@ void join_blocks(std::vector<Block>& blocks) {
   blocks = std::move(joined);
 }
 
-}  // namespace
-
-SeriesInput assemble(Records records, const SeriesRequest& request) {
-  const bool is_long = records.shape == Shape::long_table;
-  if (is_long && request.files.size() > 1) join_blocks(records.blocks);
-  for (Block& block : records.blocks) {
-    sort_by_time(block);
-    if (!is_long || !request.bin_width) refuse_repeats(block, records);
-  }
-  if (request.bin_width) put_in_bins(records, request);
-  if (records.blocks.empty())
-    throw InputError("{} has no row with a channel, or fills no bin", request.files[0]);
-  const ChannelPlan plan = plan_channels(records, request);
-  const double step = common_step(records);
-  const std::vector<Stretch> stretches = find_stretches(records, step);
+/// A channel that gathers several ids is their sum, and is missing wherever one of them is.
+Matrix<double> place_values(Records& records, const ChannelPlan& plan,
+                            const std::vector<Stretch>& stretches, double step,
+                            const SeriesRequest& request) {
   const std::size_t samples = stretches.back().offset + stretches.back().samples;
   require_room(plan.names.size(), samples, request.files[0]);
-
-  // A channel that gathers several ids is their sum, and is missing wherever one of them is.
   std::vector<std::uint32_t> sources(plan.names.size());
   for (const std::uint32_t row : plan.row_of) {
     if (row != no_channel) ++sources[row];
@@ -249,6 +188,25 @@ SeriesInput assemble(Records records, const SeriesRequest& request) {
     if (present.flat()[i] < sources[i / samples]) values.flat()[i] = missing;
   }
   records.count_left_out(cut, "row", "outside the span that all files share");
+  return values;
+}
+
+}  // namespace
+
+SeriesInput assemble(Records records, const SeriesRequest& request) {
+  const bool is_long = records.shape == Shape::long_table;
+  if (is_long && request.files.size() > 1) join_blocks(records.blocks);
+  for (Block& block : records.blocks) {
+    sort_by_time(block);
+    if (!is_long || !request.bin_width) refuse_repeats(block, records);
+  }
+  if (request.bin_width) put_in_bins(records, request);
+  if (records.blocks.empty())
+    throw InputError("{} has no row with a channel, or fills no bin", request.files[0]);
+  const ChannelPlan plan = plan_channels(records, request);
+  const double step = common_step(records);
+  const std::vector<Stretch> stretches = find_stretches(records, step);
+  Matrix<double> values = place_values(records, plan, stretches, step, request);
 
   const auto first =
       std::ranges::find_if(stretches, [](const Stretch& s) { return s.samples > 0; });

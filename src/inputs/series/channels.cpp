@@ -1,6 +1,7 @@
 #include "inputs/series/channels.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "crowdspin/core/error.hpp"
@@ -106,35 +107,14 @@ void keep_top_channels(std::vector<std::uint32_t>& chosen, std::span<const std::
   left_out.push_back(fmt::format("channels below --top {}: {}", top, list_names(dropped)));
 }
 
-void rename_channels(std::vector<std::string>& names, const SeriesRequest& request) {
-  if (request.names.empty()) return;
-  const auto read = [&](char separator) {
-    table::Reader reader(request.names,
-                         {request.format.encoding, separator, 0, table::Header::absent});
-    std::vector<std::string> given;
-    while (given.size() <= max_channels && reader.next()) {
-      for (std::size_t c = 0; c < reader.columns(); ++c) given.emplace_back(reader.cell(c));
-    }
-    return given;
-  };
-  std::vector<std::string> given = read(table::whole_lines);
-  if (given.size() == 1 && names.size() > 1) given = read(0);  // all on one line
-  if (given.size() != names.size()) {
-    throw InputError("--names: {} has {}, but the input has {}: give one name on each line{}",
-                     request.names, count_of(given.size(), "name"),
-                     count_of(names.size(), "channel"),
-                     request.transpose ? "" : ", and --transpose if the input's rows are channels");
+std::vector<std::string> names_of_files(std::span<const std::string> paths) {
+  std::vector<std::string> names;
+  for (std::filesystem::path path : paths) {
+    if (path.extension() == ".gz") path.replace_extension();
+    names.push_back(path.stem());
   }
-  names = std::move(given);
-}
-
-void complete_names(std::vector<std::string>& names) {
-  std::set<std::string> seen;
-  for (std::size_t channel = 0; channel < names.size(); ++channel) {
-    std::string& name = names[channel];
-    if (name.empty()) name = std::to_string(channel + 1);
-    while (!seen.insert(name).second) name += fmt::format(" ({})", channel + 1);
-  }
+  const bool differ = std::set(names.begin(), names.end()).size() == names.size();
+  return differ ? names : std::vector(paths.begin(), paths.end());
 }
 
 std::vector<std::string> expand_ranges(std::span<const std::string> items) {

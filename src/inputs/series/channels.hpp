@@ -43,16 +43,19 @@ void keep_top_channels(std::vector<std::uint32_t>& chosen, std::span<const std::
                        std::span<const double> totals, std::size_t top,
                        std::vector<std::string>& left_out);
 
-/// Replaces the names with those in the file of --names, if one is given.
-void rename_channels(std::vector<std::string>& names, const SeriesRequest& request);
-
 /// A name for the channel of each file: its stem, or its path where stems repeat.
 std::vector<std::string> names_of_files(std::span<const std::string> paths);
 
-/// Numbers the channels that have no name, and tells equal names apart.
-void complete_names(std::vector<std::string>& names);
-
 /// The items of --columns, with each range such as 2:5 written out.
 std::vector<std::string> expand_ranges(std::span<const std::string> items);
+
+/// Where the files' channels go in the series.
+struct ChannelPlan {
+  std::vector<std::string> names;
+  std::vector<std::uint32_t> row_of;  ///< For each channel of the records, or `no_channel`.
+};
+
+/// Applies --names, --channel-map, --columns and --top.
+ChannelPlan plan_channels(Records& records, const SeriesRequest& request);
 
 }  // namespace crowdspin::inputs

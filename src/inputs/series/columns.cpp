@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
@@ -13,79 +12,27 @@ namespace {
 
 using table::Kind;
 
-/// A column's numbers in the first rows, without the cells that hold none.
-std::vector<double> first_numbers(const table::Reader& reader, std::size_t column) {
-  std::vector<double> numbers;
-  for (const table::Row& row : reader.layout().sample) {
-    const std::string& cell = row[column];
-    const auto number = table::number_in(cell, cell.find(',') == cell.npos ? '.' : ',');
-    if (number) numbers.push_back(*number);
-  }
-  return numbers;
+/// pandas's name for row numbers that were saved, read and saved again.
+bool is_old_index(const std::string& name) { return name.starts_with("Unnamed: 0"); }
+
+bool starts_with_index(const table::Reader& reader) {
+  const std::string& name = reader.layout().names[0];
+  if (reader.layout().kinds[0] != Kind::number) return false;
+  if (name != "X") return name.empty() || name == "...1" || is_old_index(name);
+  const std::vector<double> numbers = first_numbers(reader, 0);  // R's name for the same
+  return numbers.size() > 2 && strictly_rises(numbers) &&
+         numbers.back() == static_cast<double>(numbers.size());
 }
 
-bool strictly_rises(const std::vector<double>& numbers) {
-  return std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end();
+/// "time" is likelier to name the times than "hour" is, and "hour" than "frame".
+int time_name_rank(const std::string& name) {
+  const table::TimeFormat format = table::TimeFormat::infer(name, {}, {});
+  return format.axis == Axis::samples ? 0 : format.unit > 1 ? 1 : 2;
 }
 
-/// Whether the numbers all differ and, once sorted, mostly lie one step apart.
-bool are_evenly_spaced(std::vector<double> numbers) {
-  std::ranges::sort(numbers);
-  if (numbers.size() < 2 || !strictly_rises(numbers)) return false;
-  std::vector<double> gaps;
-  for (std::size_t i = 1; i < numbers.size(); ++i) gaps.push_back(numbers[i] - numbers[i - 1]);
-  const double step = std::ranges::min(gaps);
-  const auto even = std::ranges::count_if(gaps, [&](double gap) { return gap < 1.1 * step; });
-  return 2 * static_cast<std::size_t>(even) > gaps.size();
-}
-
-bool look_like_unix_times(const std::vector<double>& numbers) {
-  if (numbers.size() < 2) return false;
-  const auto [least, most] = std::ranges::minmax(numbers);
-  const double seconds = least < 1e11 ? least : least / 1e3;
-  return seconds > 6e8 && seconds < 4e9 && most < 1.2 * least && most > least &&
-         (strictly_rises(numbers) || are_evenly_spaced(numbers));
-}
-
-/// Whether a first column without a name counts time. Few rows must also rise, since a few counts
-/// can be evenly spaced by chance.
-bool look_like_elapsed_times(const std::vector<double>& numbers) {
-  const bool rises = strictly_rises(numbers);
-  return (rises && numbers.size() >= 20) ||
-         (numbers.size() >= (rises ? 4U : 12U) && are_evenly_spaced(numbers));
-}
-
-bool is_index_name(const std::string& name) {
-  return name.empty() || name.starts_with("Unnamed: 0") || name == "...1";
-}
-
-/// pandas names unnamed columns 0,1,2,..., which could also be a row of data.
-void settle_counting_header(table::Reader& reader) {
-  const table::Layout& layout = reader.layout();
-  if (layout.has_header || reader.format().header != table::Header::detect ||
-      layout.sample.size() < 2 || layout.separator == ' ' || reader.columns() < 2) {
-    return;
-  }
-  const auto width = static_cast<double>(reader.columns());
-  double largest = 0;
-  bool has_fractions = false;
-  for (std::size_t column = 0; column < reader.columns(); ++column) {
-    if (layout.sample.front()[column] != std::to_string(column)) return;
-    const std::vector<double> numbers = first_numbers(reader, column);
-    if (column == 0 && look_like_elapsed_times(numbers)) return;
-    for (const double number : std::span(numbers).subspan(1)) {
-      largest = std::max(largest, number);
-      has_fractions = has_fractions || number != std::floor(number);
-    }
-  }
-  if (width > 4 || has_fractions || (largest == 1 && width > 2)) {
-    reader.take_first_row_as_header();
-  } else if (largest >= 10 && width > 2) {
-    throw InputError(
-        "{}: its first row, 0,1,2..., may be data or the header that pandas writes: "
-        "give --header yes or --header no",
-        reader.path());
-  }
+bool is_id_name(const std::string& name) {
+  const std::string words = " " + table::folded(name);
+  return words.ends_with(" id") || words == " user";
 }
 
 }  // namespace
@@ -102,8 +49,7 @@ Roles::Roles(table::Reader& reader, const SeriesRequest& request)
     segment = reader.column(request.segment_column, "--segment-column");
   }
   const table::Layout& layout = reader.layout();
-  if (layout.has_header && reader.columns() > 1 && is_index_name(layout.names[0]) &&
-      layout.kinds[0] == Kind::number) {
+  if (layout.has_header && reader.columns() > 1 && starts_with_index(reader)) {
     index = 0;
   }
   find_time();
@@ -148,7 +94,7 @@ void Roles::find_time() {
 
 std::optional<std::size_t> Roles::find_numeric_time() const {
   const table::Layout& layout = reader_.layout();
-  std::optional<std::size_t> counter;
+  std::optional<std::size_t> named;
   for (const std::size_t column : unused()) {
     const std::string& name = layout.names[column];
     if (!table::is_time_name(name)) continue;
@@ -160,10 +106,9 @@ std::optional<std::size_t> Roles::find_numeric_time() const {
         continue;
       }
     }
-    if (table::TimeFormat::infer(name, {}, {}).axis != Axis::samples) return column;
-    counter = counter.value_or(column);
+    if (!named || time_name_rank(name) > time_name_rank(layout.names[*named])) named = column;
   }
-  if (counter) return counter;
+  if (named) return named;
   const std::vector<std::size_t> numbers = unused_numbers();
   if (numbers.empty()) return std::nullopt;
   if (!channel.empty() || (reader_.columns() == 1 && request_.bin_width &&
@@ -173,9 +118,13 @@ std::optional<std::size_t> Roles::find_numeric_time() const {
   const std::size_t column = index.value_or(numbers[0]);
   const std::vector<double> first = first_numbers(reader_, column);
   if (reader_.columns() == 1 || (column > 0 && !segment)) return std::nullopt;
-  const bool is_whole = std::ranges::all_of(first, [](double x) { return x == std::floor(x); });
+  const auto is_fraction = [](double x) { return x != std::floor(x); };
+  const auto differ_by_one = [](double a, double b) { return b - a == 1; };
+  const bool is_no_count = std::ranges::any_of(first, is_fraction) ||
+                           (are_evenly_spaced(first) && strictly_rises(first) &&
+                            std::ranges::adjacent_find(first, differ_by_one) == first.end());
   const bool is_time = look_like_unix_times(first) ||
-                       (index ? !is_whole : !layout.has_header && look_like_elapsed_times(first));
+                       (index ? is_no_count : !layout.has_header && look_like_elapsed_times(first));
   return is_time ? std::optional(column) : std::nullopt;
 }
 
@@ -183,7 +132,8 @@ std::vector<std::size_t> Roles::unused() const {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < reader_.columns(); ++column) {
     if (column != time && column != clock && column != index && column != value &&
-        column != segment && std::ranges::find(channel, column) == channel.end()) {
+        column != segment && !is_old_index(reader_.layout().names[column]) &&
+        std::ranges::find(channel, column) == channel.end()) {
       columns.push_back(column);
     }
   }
@@ -196,37 +146,48 @@ std::vector<std::size_t> Roles::unused_numbers() const {
   return columns;
 }
 
-/// Whether the first rows give each channel at most one row at each of the same few times, as a
-/// table of values does and a log of events does not.
-bool Roles::has_regular_channels() const {
-  if (!time || channel.size() != 1) return false;
-  std::set<std::string> times;
-  std::set<std::string> channels;
-  std::set<std::pair<std::string, std::string>> pairs;
-  for (const table::Row& row : reader_.layout().sample) {
-    const std::string moment =
-        row[*time] + (clock ? row[*clock] : "") + " " + (segment ? row[*segment] : "");
-    times.insert(moment);
-    channels.insert(row[channel[0]]);
-    if (!pairs.emplace(moment, row[channel[0]]).second) return false;
+/// A table of values has one row for each channel at each step; a log of events does not.
+Roles::Spacing Roles::spacing_within_channels() const {
+  if (!time) return Spacing::uneven;
+  table::Reader top = reader_.reopen();
+  table::TimeColumn times(top, *time, clock, request_.time_unit);
+  std::map<std::string, std::vector<Microseconds>> channels;
+  for (std::size_t row = 0; row < top.layout().sample.size() && top.next(); ++row) {
+    if (const auto moment = times.read())
+      channels[std::string(top.cell(channel[0]))].push_back(*moment);
   }
-  return channels.size() > 1 && 4 * pairs.size() >= 3 * times.size() * channels.size();
+  std::vector<Microseconds> gaps;
+  for (auto& [name, moments] : channels) {
+    std::ranges::sort(moments);
+    for (std::size_t i = 1; i < moments.size(); ++i) gaps.push_back(moments[i] - moments[i - 1]);
+  }
+  const Microseconds least = gaps.size() < 2 ? 0 : std::ranges::min(gaps);
+  if (least == 0) return Spacing::uneven;
+  if (2 * std::ranges::count(gaps, least) > std::ssize(gaps)) return Spacing::even;
+  const auto is_whole_minutes = [](Microseconds gap) {
+    return gap % (60 * table::one_second) == 0;
+  };
+  return gaps.size() >= 50 && std::ranges::all_of(gaps, is_whole_minutes) ? Spacing::on_a_grid
+                                                                          : Spacing::uneven;
 }
 
 std::optional<std::size_t> Roles::long_table_value() const {
   if (!request_.value_column.empty() || channel.size() > 1) return value;
-  const std::vector<std::size_t> numbers = unused_numbers();
+  std::vector<std::size_t> numbers = unused_numbers();
+  std::erase_if(numbers, [&](std::size_t c) { return is_id_name(reader_.layout().names[c]); });
   const auto is_value_name = table::header_with({"value", "values", "count", "counts", "n"});
   for (const std::size_t column : numbers) {
     const std::string_view name = reader_.layout().names[column];
     if (is_value_name({&name, 1})) return column;
   }
-  if (numbers.empty() || !has_regular_channels()) return std::nullopt;
-  if (numbers.size() == 1) return numbers[0];
+  if (numbers.empty()) return std::nullopt;
+  const Spacing spacing = segment ? Spacing::even : spacing_within_channels();
+  if (spacing == Spacing::uneven) return std::nullopt;
+  if (spacing == Spacing::even && numbers.size() == 1) return numbers[0];
   throw InputError(
-      "{} has one row for each time and channel, and several columns of numbers: "
-      "name one with --value-column, or give --value-column none to count the rows",
-      reader_.path());
+      "{} may hold values, in {} for instance, or a row for each event: name the values with "
+      "--value-column, or give --value-column none to count the rows",
+      reader_.path(), reader_.describe(numbers.back()));
 }
 
 std::optional<std::size_t> Roles::file_value() const {
@@ -254,54 +215,6 @@ std::string Roles::describe_times(const table::TimeFormat& format) const {
   if (!time) return "no column of times";
   return fmt::format("times in {}{}, read as {}", reader_.describe(*time),
                      clock ? " and " + reader_.describe(*clock) : "", format.describe());
-}
-
-table::Reader open_series_table(const std::string& path, const SeriesRequest& request) {
-  std::vector<std::string> known;
-  const auto add = [&](const std::string& name) {
-    if (table::kind_of(name) == Kind::text) known.push_back(table::folded(name));
-  };
-  std::ranges::for_each(request.time_column, add);
-  std::ranges::for_each(request.channel_column, add);
-  add(request.value_column);
-  add(request.segment_column);
-  table::Hints hints;
-  if (!known.empty()) {
-    hints.is_header = [known](table::Cells cells) {
-      return std::ranges::all_of(known, [&](const std::string& name) {
-        return std::ranges::find(cells, name, table::folded) != cells.end();
-      });
-    };
-  }
-  table::Reader reader(path, request.format, hints);
-  settle_counting_header(reader);
-  return reader;
-}
-
-bool has_digit_rows(const table::Reader& reader, const SeriesRequest& request) {
-  const std::vector<table::Row>& rows = reader.layout().sample;
-  if (reader.columns() != 1) return false;
-  bool is_no_number = false;  // a leading zero, or more digits than a count has
-  for (const table::Row& row : rows) {
-    if (row[0].find_first_not_of("01") != std::string::npos) return false;
-    is_no_number =
-        is_no_number ||
-        (row[0].size() > 1 && (row[0][0] == '0' || row[0].size() > 6 || request.expects_spins));
-  }
-  return is_no_number;
-}
-
-std::vector<double> digits_of_row(const table::Reader& reader) {
-  const std::string_view row = reader.cell(0);
-  const std::size_t width = reader.layout().sample.front()[0].size();
-  if (row.size() != width || row.find_first_not_of("01") != row.npos) {
-    reader.reject(0, fmt::format("is not {} digits of 0 and 1, as the first row is: correct it, "
-                                 "and keep its leading zeros",
-                                 width));
-  }
-  std::vector<double> digits(width);
-  std::ranges::transform(row, digits.begin(), [](char digit) { return digit - '0'; });
-  return digits;
 }
 
 }  // namespace crowdspin::inputs

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "inputs/series/clues.hpp"
 #include "inputs/series/records.hpp"
 
 namespace crowdspin::inputs {
@@ -37,19 +38,11 @@ class Roles {
  private:
   void find_time();
   [[nodiscard]] std::optional<std::size_t> find_numeric_time() const;
-  [[nodiscard]] bool has_regular_channels() const;
+  enum class Spacing : std::uint8_t { uneven, on_a_grid, even };
+  [[nodiscard]] Spacing spacing_within_channels() const;
 
   table::Reader& reader_;
   const SeriesRequest& request_;
 };
-
-/// Opens a table of series. It knows the header by the names that the options give, and the header
-/// 0,1,2,... that pandas writes for unnamed columns.
-table::Reader open_series_table(const std::string& path, const SeriesRequest& request);
-
-/// Whether the table is one column of equally long runs of 0 and 1, such as 0110100.
-bool has_digit_rows(const table::Reader& reader, const SeriesRequest& request);
-/// The digits in the reader's row.
-std::vector<double> digits_of_row(const table::Reader& reader);
 
 }  // namespace crowdspin::inputs

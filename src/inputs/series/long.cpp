@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -64,16 +63,6 @@ Records read_long(table::Reader reader, const SeriesRequest& request) {
   }
   records.names = channels.names();
   return records;
-}
-
-std::vector<std::string> names_of_files(std::span<const std::string> paths) {
-  std::vector<std::string> names;
-  for (std::filesystem::path path : paths) {
-    if (path.extension() == ".gz") path.replace_extension();
-    names.push_back(path.stem());
-  }
-  const bool differ = std::set(names.begin(), names.end()).size() == names.size();
-  return differ ? names : std::vector(paths.begin(), paths.end());
 }
 
 Records read_files(table::Reader reader, const SeriesRequest& request) {

@@ -124,6 +124,9 @@ std::vector<std::string> describe(const SeriesInput& input) {
       fmt::format("Read {}{}.", series.synthetic ? "synthetic data: " : "", input.layout),
       fmt::format("{}: {}.", count_of(series.channels(), "channel"), list_names(series.names, 20)),
       span + "."};
+  if (series.channels() > series.samples() && !series.has_clock) {
+    lines.back() += " If the file's rows are the channels, give --transpose.";
+  }
   if (const auto gaps = describe_missing(series)) lines.push_back(*gaps + ".");
   for (const std::string& item : input.left_out)
     lines.push_back(fmt::format("Left out: {}.", item));

@@ -12,10 +12,12 @@ namespace {
 
 using table::one_second;
 
-Microseconds to_microseconds(double seconds, std::string_view option) {
-  const auto time = table::TimeFormat().from_number(seconds);
-  if (!time) throw InputError("{}: {} s is out of range", option, seconds);
-  return *time;
+std::optional<Microseconds> duration_in(std::string_view text) {
+  try {
+    return table::TimeFormat().from_number(parse_duration(text).value);
+  } catch (const InputError&) {
+    return std::nullopt;  // the caller's message shows all the forms that fit
+  }
 }
 
 /// The first and last moments that a bound means: a date without a time is its whole day.
@@ -33,12 +35,7 @@ std::pair<Microseconds, Microseconds> parse_bound(std::string_view option, const
       return {date->time, date->time + (date->has_time_of_day ? 0 : table::one_day - 1)};
     }
   } else if (format.axis == Axis::elapsed) {
-    time = table::parse_clock(text);
-    if (!time && table::kind_of(text) == table::Kind::text) try {
-        time = to_microseconds(parse_duration(text).value, option);
-      } catch (const InputError&) {
-        time = std::nullopt;  // the message below shows the forms that fit
-      }
+    time = table::kind_of(text) == table::Kind::text ? duration_in(text) : table::parse_clock(text);
   }
   if (time) return {*time, *time};
   throw InputError("{}: {} does not fit the input's times: give {}", option, quote(text),
@@ -58,8 +55,8 @@ Window::Window(const SeriesRequest& request, const table::TimeFormat& format,
           "--bin-width has a unit, but the input has no times: give a number of "
           "samples, or name the times with --time-column");
     }
-    width = to_microseconds(request.bin_width->value, "--bin-width");
-    if (width <= 0) throw InputError("--bin-width must be at least a microsecond");
+    width = table::TimeFormat().from_number(request.bin_width->value).value_or(0);
+    if (width <= 0) throw InputError("--bin-width must be between a microsecond and a millennium");
   }
   if (!request.from.empty()) {
     origin = first = parse_bound("--from", request.from, format, order).first;
@@ -105,6 +102,26 @@ SeriesInput Records::result(Microseconds start, double step) const {
   input.layout = layout + (has_zone ? ", converted to UTC" : "");
   input.left_out = left_out;
   return input;
+}
+
+void keep_window(Records& records, const SeriesRequest& request, const table::TimeFormat& format) {
+  Block& block = records.blocks.front();
+  for (std::size_t sample = block.times.size(); sample < block.values[0].size(); ++sample) {
+    block.times.push_back(static_cast<Microseconds>(sample + 1) * table::one_second);
+  }
+  records.axis = format.axis;
+  records.window = Window(request, format, request.format.date_order);
+  const auto is_outside = [&](Microseconds time) { return !records.window.holds(time); };
+  for (std::vector<double>& values : block.values) {
+    std::size_t kept = 0;
+    for (std::size_t sample = 0; sample < values.size(); ++sample) {
+      if (!is_outside(block.times[sample])) values[kept++] = values[sample];
+    }
+    values.resize(kept);
+  }
+  records.count_left_out(std::erase_if(block.times, is_outside), "sample",
+                         "outside --from and --to");
+  if (block.times.empty()) throw InputError("--from and --to leave nothing of {}", block.path);
 }
 
 std::string describe_time(Microseconds time, Axis axis) {

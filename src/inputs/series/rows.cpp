@@ -1,6 +1,7 @@
 #include "inputs/series/rows.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/memory.hpp"
@@ -20,6 +21,7 @@ TimedRows::TimedRows(table::Reader& reader, const Roles& roles, const SeriesRequ
   const auto has_empty_cell = [](const table::Row& row) { return std::ranges::count(row, "") > 0; };
   empty_means_missing_ =
       reader.columns() == 1 || std::ranges::any_of(reader.layout().sample, has_empty_cell);
+  index_counts_ = roles.index && strictly_rises(first_numbers(reader, *roles.index));
   blank_line_is_ambiguous_ = reader.columns() == 1 && !has_digit_rows(reader, request);
 }
 
@@ -31,6 +33,14 @@ Microseconds TimedRows::count_row() {
         "{}: the empty line above may be a missing sample or only a space, since the "
         "table has one column and no times: write NA in it, or remove it",
         reader_.where());
+  }
+  if (roles_.index) {  // a jump in the row numbers is a gap
+    const double number = reader_.number(*roles_.index);
+    const double jump = number - std::exchange(last_index_, number);
+    const double advance = index_counts_ && jump > 1 ? std::min<double>(jump, max_samples) : 1;
+    if (time_ / table::one_second > 2 * std::int64_t{max_samples})
+      reader_.reject(*roles_.index, "is too large for a row number");
+    return time_ + static_cast<Microseconds>(advance) * table::one_second;
   }
   if (!empty_means_missing_) empty_rows_ += skipped.empty_rows;
   const std::size_t advance = 1 + (empty_means_missing_ && time_ > 0 ? skipped.empty_rows : 0);

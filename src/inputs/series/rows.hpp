@@ -44,6 +44,8 @@ class TimedRows {
   std::size_t empty_rows_ = 0;
   std::size_t stored_values_ = 0;
   std::size_t next_memory_check_ = 1U << 20U;
+  double last_index_ = missing;
+  bool index_counts_ = false;
   bool empty_means_missing_ = false;
   bool blank_line_is_ambiguous_ = false;
 };

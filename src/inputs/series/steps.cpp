@@ -92,16 +92,16 @@ std::optional<double> likely_step(std::span<const Block> blocks) {
     }
   }
   if (gaps.empty()) return std::nullopt;
-  // The shortest gap is the step if it is common, and the others are multiples of it.
+  // The shortest gap is the step if no other is much more common, and all are multiples of it.
+  const auto middle = gaps.begin() + static_cast<std::ptrdiff_t>((gaps.size() - 1) / 2);
+  std::ranges::nth_element(gaps, middle);
   const Microseconds least = std::ranges::min(gaps);
   const auto is_multiple = [&](Microseconds gap) { return gap == least || gap % least == 0; };
-  if (10 * static_cast<std::size_t>(std::ranges::count(gaps, least)) >= gaps.size() &&
+  if (4 * std::ranges::count(gaps, least) >= 3 * std::ranges::count(gaps, *middle) &&
       std::ranges::all_of(gaps, is_multiple)) {
     return static_cast<double>(least);
   }
   // Otherwise the times jitter or were rounded, as thirtieths of a second or calendar months are.
-  const auto middle = gaps.begin() + static_cast<std::ptrdiff_t>((gaps.size() - 1) / 2);
-  std::ranges::nth_element(gaps, middle);
   const auto median = static_cast<double>(*middle);
   const auto mean_step = [&](double step, double most_steps) {
     double length = 0;

@@ -54,8 +54,7 @@ std::vector<Microseconds> times_in_header(const table::Reader& reader, std::size
       if (const auto date = table::parse_date(cell, order)) time = date->time;
     } else if (format.form == table::TimeFormat::Form::clock) {
       time = table::parse_clock(cell);
-    } else if (const auto number =
-                   table::number_in(cell, cell.find(',') == cell.npos ? '.' : ',')) {
+    } else if (const auto number = table::likely_number(cell)) {
       time = format.from_number(*number);
     }
     if (!time) {
@@ -106,26 +105,6 @@ Records read_transposed(table::Reader& reader, const SeriesRequest& request) {
       block.times.empty() ? "no times" : "times in its header, read as " + format.describe());
   keep_window(records, request, format);
   return records;
-}
-
-void keep_window(Records& records, const SeriesRequest& request, const table::TimeFormat& format) {
-  Block& block = records.blocks.front();
-  for (std::size_t sample = block.times.size(); sample < block.values[0].size(); ++sample) {
-    block.times.push_back(static_cast<Microseconds>(sample + 1) * table::one_second);
-  }
-  records.axis = format.axis;
-  records.window = Window(request, format, request.format.date_order);
-  const auto is_outside = [&](Microseconds time) { return !records.window.holds(time); };
-  for (std::vector<double>& values : block.values) {
-    std::size_t kept = 0;
-    for (std::size_t sample = 0; sample < values.size(); ++sample) {
-      if (!is_outside(block.times[sample])) values[kept++] = values[sample];
-    }
-    values.resize(kept);
-  }
-  records.count_left_out(std::erase_if(block.times, is_outside), "sample",
-                         "outside --from and --to");
-  if (block.times.empty()) throw InputError("--from and --to leave nothing of {}", block.path);
 }
 
 }  // namespace crowdspin::inputs

@@ -14,6 +14,18 @@ struct WideColumns {
   std::vector<std::size_t> text;  ///< Left out, as long as they hold no number.
 };
 
+/// Whether a column holds numbers with units, such as 12% or 3 kg. It is meant as a channel, and is
+/// refused instead of being left out as text.
+bool holds_amounts(const table::Reader& reader, std::size_t column) {
+  return std::ranges::all_of(reader.layout().sample, [&](const table::Row& row) {
+    const std::string_view cell = row[column];
+    const std::size_t unit = cell.find_last_of("% ");
+    return table::is_missing(cell) ||
+           (unit != cell.npos &&
+            table::kind_of(table::trimmed(cell.substr(0, unit))) == table::Kind::number);
+  });
+}
+
 WideColumns choose_wide_columns(const table::Reader& reader, const Roles& roles,
                                 const SeriesRequest& request) {
   WideColumns columns;
@@ -36,7 +48,8 @@ WideColumns choose_wide_columns(const table::Reader& reader, const Roles& roles,
   if (!request.columns.empty()) return columns;
   for (const std::size_t column : unused) {
     const table::Kind kind = reader.layout().kinds[column];
-    const bool is_channel = kind == table::Kind::number || kind == table::Kind::missing;
+    const bool is_channel = kind == table::Kind::number || kind == table::Kind::missing ||
+                            holds_amounts(reader, column);
     (is_channel ? columns.channels : columns.text).push_back(column);
   }
   return columns;
@@ -44,7 +57,7 @@ WideColumns choose_wide_columns(const table::Reader& reader, const Roles& roles,
 
 void check_text_columns(const table::Reader& reader, std::span<const std::size_t> columns) {
   for (const std::size_t column : columns) {
-    if (table::number_in(reader.cell(column)) || table::proven_mark(reader.cell(column)) != 0) {
+    if (table::likely_number(reader.cell(column))) {
       reader.reject(column,
                     "is a number in a column that starts with text: write NA for missing "
                     "values, or choose the channels with --columns");
@@ -62,8 +75,8 @@ void report_text_columns(const table::Reader& reader, const WideColumns& columns
                                         described.back(), column + 1);
     }
   }
-  const table::Layout& layout = reader.layout();
-  if (columns.channels.empty() && layout.sample.size() < 2 && !layout.has_header) {
+  if (columns.channels.empty() && reader.layout().sample.size() < 2 &&
+      !reader.layout().has_header) {
     throw InputError("{} has no rows of numbers", reader.path());
   }
   if (columns.channels.empty()) {
@@ -73,7 +86,8 @@ void report_text_columns(const table::Reader& reader, const WideColumns& columns
                          : records.repeat_hint);
   }
   if (records.repeat_hint.empty()) {
-    records.repeat_hint = "For a long table or an event log, give --channel-column.";
+    records.repeat_hint =
+        "For a long table or an event log, give --channel-column; for other times, --time-column.";
   }
   if (!described.empty()) records.left_out.push_back(list_names(described) + ", without numbers");
 }
