@@ -7,8 +7,6 @@
 namespace crowdspin::maxent {
 namespace {
 
-bool is_exact(Solver solver) { return solver == Solver::newton || solver == Solver::coordinate; }
-
 Model independent_model(std::size_t spins, const Moments& moments, double ridge) {
   Model model{spins, std::vector<double>(moments.size())};
   const double bound = 1 - std::clamp(ridge, 1e-9, 0.5);

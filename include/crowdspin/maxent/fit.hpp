@@ -18,6 +18,10 @@ enum class Solver : std::uint8_t {
   monte_carlo,       ///< Pseudolikelihood, refined until sampled moments match the data's.
 };
 
+constexpr bool is_exact(Solver solver) {
+  return solver == Solver::newton || solver == Solver::coordinate;
+}
+
 struct FitSettings {
   Solver solver = Solver::newton;
   /// The fit maximizes the mean log-likelihood less ridge / 2 times the squared parameters.

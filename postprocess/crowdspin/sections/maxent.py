@@ -1,0 +1,137 @@
+"""`maxent`: a pairwise model of binary data."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from ..result import Array, Result
+from ..section import Section
+from ..style import BLUE, GREY, INK, count, number
+from ._landscape import describe_landscape
+from ._matrices import name_axes
+
+
+def describe(result: Result, section: Section) -> None:
+    section.title = "A pairwise maximum-entropy model"
+    _verdict(result, section)
+    _parameters(result, section)
+    if "/checks" in result:
+        _checks(result, section)
+        _heat_capacity(result, section)
+        describe_landscape(result, section)
+
+
+def _verdict(result: Result, section: Section) -> None:
+    solver, penalty = result.text("/maxent/solver"), result.number("/maxent/penalty")
+    basis = (f"{count(result.shape('/maxent/h')[0], 'spin')}, "
+             f"{count(result.integer('/spins/samples'), 'sample')}, "
+             f"{count(result.integer('/maxent/iterations'), 'iteration')}, "
+             + (f"a ridge of {number(penalty, 3)}." if penalty else "no penalty."))
+    if not result.integer("/maxent/converged"):
+        section.verdict("caution", f"The {solver} fit did not converge "
+                        f"({result.text('/maxent/verdict')}), so what follows is unreliable.", basis)
+        return
+    ratio = result.number("/maxent/multi_information_ratio")
+    share = "" if np.isnan(ratio) else f", and captures {ratio:.1%} of the multi-information"
+    section.verdict("found", f"The {solver} fit converged{share}.", basis)
+
+
+def _parameters(result: Result, section: Section) -> None:
+    names = result.texts("/series/channel")
+    h, j = result.array("/maxent/h"), result.array("/maxent/J")
+    has_errors = "/maxent/h_error" in result
+    h_error = result.array("/maxent/h_error") if has_errors else np.full_like(h, np.nan)
+    j_error = result.array("/maxent/J_error") if has_errors else np.full_like(j, np.nan)
+
+    @section.figure("parameters", "Fields and couplings, for spins of +1 and −1."
+                    + " Bars are 95% bootstrap intervals." * has_errors, height=4.6)
+    def draw(figure: Figure) -> None:
+        fields, couplings = figure.subplots(1, 2, sharey=True, width_ratios=(1, 2.2))
+        places = np.arange(h.size)
+        fields.axvline(0, color=GREY, linewidth=0.8)
+        fields.hlines(places, h - 1.96 * h_error, h + 1.96 * h_error, color=BLUE, linewidth=1)
+        fields.plot(h, places, "o", color=BLUE, markersize=4 if h.size < 50 else 2)
+        fields.set(xlabel="field h")
+        reach = max(np.abs(j).max(), 1e-9)
+        image = couplings.imshow(j, cmap="RdBu_r", vmin=-reach, vmax=reach, interpolation="nearest")
+        name_axes(couplings, names)
+        figure.colorbar(image, label="coupling J")
+
+    section.table("fields", "Fields.", {"spin": names, "mean": result.array("/spins/mean"), "h": h,
+                                        "standard error": h_error}, rows_shown=10)
+    first, second = np.triu_indices(h.size, 1)
+    order = np.argsort(-np.abs(j[first, second]), kind="stable")
+    first, second = first[order], second[order]
+    section.table("couplings", "Couplings, the strongest first.", {
+        "spin": [names[i] for i in first], "other spin": [names[i] for i in second],
+        "J": j[first, second], "standard error": j_error[first, second]}, rows_shown=10)
+
+
+def _checks(result: Result, section: Section) -> None:
+    section.heading("What was not fitted")
+
+    def both(name: str) -> tuple[Array, Array]:
+        return result.array(f"/checks/data/{name}"), result.array(f"/checks/model/{name}")
+
+    slopes = " and ".join(number(float(slope), 3) for slope in both("zipf_slope"))
+
+    @section.figure("checks", "The number of up spins; connected correlations of three spins; and "
+                    f"the states by rank, whose slopes in data and model are {slopes} (Zipf's law "
+                    "is −1).", height=2.9)
+    def draw(figure: Figure) -> None:
+        counts, triplets, zipf = figure.subplots(1, 3)
+        data, model = both("up_count")
+        counts.plot(np.where(data > 0, data, np.nan), "o", color=INK, markersize=3)
+        counts.plot(model, color=BLUE)
+        counts.set(xlabel="up spins", ylabel="probability", yscale="log",
+                   ylim=(data[data > 0].min() / 5, 1.5))
+        counts.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        triplets.plot(*both("triplets"), ".", color=BLUE, markersize=3, rasterized=True)
+        triplets.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
+        triplets.set(xlabel="triplets in the data", ylabel="in the model")
+        triplets.locator_params(nbins=4)
+        ranks, shares = both("zipf_rank"), both("zipf_probability")
+        zipf.loglog(ranks[0], shares[0], "o", color=INK, markersize=2.5)
+        zipf.loglog(ranks[1], shares[1], color=BLUE)
+        zipf.set(xlabel="rank", ylabel="probability")
+        zipf.legend(["data", "model"])
+
+
+def _spread(axes: Axes, sizes: Array, values: Array) -> None:
+    known = np.isfinite(values).any(axis=1)
+    axes.errorbar(sizes[known], np.nanmean(values[known], axis=1), np.nanstd(values[known], axis=1),
+                  fmt="o-", color=BLUE, linewidth=1)
+    axes.set(xlabel="spins")
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+
+
+def _heat_capacity(result: Result, section: Section) -> None:
+    section.heading("Heat capacity")
+    section.paragraph("A peak near T = 1 is no evidence of criticality by itself: models of "
+                      "unrelated or commonly driven spins show one too.")
+    spins, has_subsets = result.shape("/maxent/h")[0], "/subsets" in result
+    subsets = (" Beside it are the peak and the multi-information ratio of models refitted to "
+               "random subsets, as mean and standard deviation. The square is the whole model.")
+
+    @section.figure("heat-capacity", "Var(E)/T² for each spin; the fit is at T = 1."
+                    + subsets * has_subsets, height=2.8, width=8 if has_subsets else 4.5)
+    def draw(figure: Figure) -> None:
+        curve, *others = figure.subplots(1, 3 if has_subsets else 1, squeeze=False)[0]
+        temperature = result.array("/heat_capacity/temperature")
+        capacity = result.array("/heat_capacity/capacity") / spins
+        error = 1.96 * result.array("/heat_capacity/capacity_error") / spins
+        curve.fill_between(temperature, capacity - error, capacity + error, alpha=0.3, linewidth=0)
+        curve.plot(temperature, capacity, ".-" if temperature.size < 20 else "-", color=BLUE)
+        curve.axvline(1, color=GREY, linestyle=":")
+        curve.set(xlabel="temperature", ylabel="heat capacity / spins", ylim=(0, None))
+        if not has_subsets:
+            return
+        peak, ratio = others
+        sizes = result.array("/subsets/size")
+        _spread(peak, sizes, result.array("/subsets/peak_height") / sizes[:, None])
+        peak.plot(spins, result.number("/heat_capacity/peak_height") / spins, "s", color=INK)
+        peak.set(ylabel="peak / spins")
+        _spread(ratio, sizes, result.array("/subsets/multi_information_ratio"))
+        ratio.plot(spins, result.number("/maxent/multi_information_ratio"), "s", color=INK)
+        ratio.set(ylabel="multi-information ratio")

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+
+#include "commands/job.hpp"
+#include "crowdspin/core/series.hpp"
+#include "crowdspin/maxent/fit.hpp"
+
+namespace crowdspin::commands::models {
+
+struct MaxentSettings {
+  std::string threshold;
+  std::optional<maxent::Solver> solver;
+  std::optional<double> penalty;
+  double tolerance = 0;
+  std::size_t max_iterations = 0;
+  bool fit_only = false;
+  std::size_t bootstrap = 0;
+  std::optional<Duration> block_length;
+  std::vector<double> temperatures;
+  std::size_t replicas = 0;
+  std::size_t sweeps = 0;
+  std::size_t subsets = 0;
+
+  void declare(options::Set& set);
+  /// Refuses the options that do not apply to this many spins, and chooses the solver.
+  [[nodiscard]] maxent::Solver resolve(const options::Set& set, std::size_t spins) const;
+};
+
+/// What every stage of `maxent` works on.
+struct MaxentStudy {
+  /// Turns the series into spins, and refuses input that the settings do not suit.
+  MaxentStudy(Job& job, const MaxentSettings& options, Series data);
+
+  [[nodiscard]] std::size_t size() const { return spins.spins(); }
+  [[nodiscard]] const maxent::Patterns& patterns() const { return spins.patterns(); }
+  [[nodiscard]] Stage fit_stage(std::string name, maxent::Solver with) const;
+
+  const MaxentSettings& settings;
+  Series series;
+  maxent::Solver solver;
+  std::vector<double> temperatures;
+  std::size_t block_length = 0;
+  std::vector<double> thresholds;  ///< A spin is up where its value is above this.
+  maxent::Spins spins;
+};
+
+// Each step runs its stages, stores its datasets and adds to the summary.
+
+maxent::Fit fit_model(Job& job, const MaxentStudy& study);
+
+Stage bootstrap_stage(const MaxentStudy& study);
+void estimate_errors(Job& job, const MaxentStudy& study, const maxent::Fit& fit);
+
+/// The stages of the three steps below.
+std::vector<Stage> description_stages(const MaxentStudy& study);
+void describe_heat_capacity(Job& job, const MaxentStudy& study, const maxent::Model& model);
+void describe_landscape(Job& job, const MaxentStudy& study, const maxent::Model& model);
+void describe_predictions(Job& job, const MaxentStudy& study, const maxent::Model& model);
+
+}  // namespace crowdspin::commands::models

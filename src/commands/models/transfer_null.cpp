@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "commands/models/transfer_study.hpp"
+#include "crowdspin/core/p_value.hpp"
+#include "crowdspin/information/significance.hpp"
+
+namespace crowdspin::commands::models {
+namespace {
+
+using information::NullSums;
+using information::Symbols;
+
+constexpr std::size_t pilot_surrogates = 50;
+
+/// Makes surrogates of the sources and measures their entropies to the true targets.
+class SourceSurrogates {
+ public:
+  explicit SourceSurrogates(const TransferStudy& study) : study_(study) {
+    signal::SurrogateSettings settings = study.settings.surrogate;
+    if (settings.method == signal::SurrogateMethod::shift) return;
+    // Phases that `truncated` keeps would keep any flow at those periods, so it keeps only trends.
+    settings.kept_period = static_cast<double>(study.series.samples()) / 4;
+    source_.emplace(study.series.values, settings);
+  }
+
+  const std::vector<double>& entropies(Task& task, const RandomKey& key) const {
+    Progress& progress = task.state([&] {
+      return Progress{{}, {}, 0, std::vector<double>(study_.tests())};
+    });
+    make_sources(task, key, progress);
+    const std::span lags = study_.lags;
+    const auto slice = static_cast<std::size_t>(1 + 0.2 / study_.seconds_per_lag());
+    while (progress.lags_done < lags.size()) {
+      const std::size_t count = std::min(slice, lags.size() - progress.lags_done);
+      study_.place(transfer_entropies(progress.sources, study_.symbols,
+                                      lags.subspan(progress.lags_done, count), study_.embedding),
+                   progress.lags_done, progress.entropies);
+      progress.lags_done += count;
+      if (progress.lags_done < lags.size()) {
+        task.pause_point(static_cast<double>(progress.lags_done) /
+                         static_cast<double>(lags.size()));
+      }
+    }
+    return progress.entropies;
+  }
+
+ private:
+  struct Progress {
+    std::vector<Symbols> sources;
+    signal::SurrogateProgress making;
+    std::size_t lags_done;
+    std::vector<double> entropies;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(sources, making, lags_done, entropies);
+    }
+  };
+
+  void make_sources(Task& task, const RandomKey& key, Progress& progress) const {
+    if (progress.sources.size() == study_.channels()) return;
+    if (!source_) {
+      progress.sources = information::shifted_sources(study_.symbols, study_.lags.back(), key,
+                                                      study_.embedding.boundaries);
+      return;
+    }
+    auto& maker = task.scratch([&] { return signal::SurrogateMaker(*source_); });
+    const auto receive = [&](std::size_t channel, std::span<const double> values) {
+      const std::size_t classes = study_.symbols[channel].classes;
+      progress.sources.push_back(
+          classes < 2 ? study_.symbols[channel]
+                      : information::classify(values, classes, study_.settings.binning));
+    };
+    while (progress.sources.size() < study_.channels()) {
+      if (maker.advance(key, progress.sources.size(), progress.making, receive)) {
+        progress.making = {};
+        task.pause_point();
+      }
+    }
+  }
+
+  const TransferStudy& study_;
+  std::optional<signal::SurrogateSource> source_;
+};
+
+/// The score that a test must exceed to be significant.
+double critical_score(std::vector<double> largest_scores, double level) {
+  const auto allowed =
+      static_cast<std::size_t>(level * static_cast<double>(largest_scores.size() + 1) + 1e-9);
+  std::ranges::sort(largest_scores, std::greater());
+  return allowed == 0 ? INFINITY : largest_scores[std::min(allowed, largest_scores.size()) - 1];
+}
+
+}  // namespace
+
+std::vector<Stage> null_stages(const TransferStudy& study) {
+  const signal::SurrogateSettings& method = study.settings.surrogate;
+  Stage pilot{.name = "pilot",
+              .tasks = pilot_surrogates,
+              .task_seconds = study.seconds_per_lag() * static_cast<double>(study.lags.size()),
+              .task_bytes = study.task_bytes(),
+              .sum_size = NullSums::per_test * study.tests()};
+  if (method.method != signal::SurrogateMethod::shift) {
+    const std::size_t samples = study.series.samples();
+    pilot.task_seconds += signal::SurrogateMaker::seconds_needed(study.channels(), samples, method);
+    pilot.task_bytes += signal::SurrogateMaker::bytes_needed(study.channels(), samples, method);
+  }
+  Stage null = pilot;
+  null.name = "surrogates";
+  null.tasks = study.settings.surrogates;
+  null.row_bytes = sizeof(double);
+  null.extendable = true;
+  return {pilot, null};
+}
+
+TransferTest test_transfer(Job& job, const TransferStudy& study, std::span<const double> observed) {
+  const std::vector<Stage> stages = null_stages(study);
+  const SourceSurrogates surrogates(study);
+  const auto add_surrogate = [&](Task& task, const RandomKey& key) -> std::span<const double> {
+    const std::vector<double>& entropies = surrogates.entropies(task, key.child(task.index()));
+    NullSums::add(task.sum(), entropies, observed);
+    return entropies;
+  };
+  auto pilot = job.run(stages[0], [&](Task& task) { add_surrogate(task, job.key("pilot")); });
+  const information::NullScale scale(NullSums(std::move(pilot.sum), pilot_surrogates),
+                                     study.series.samples());
+  auto null = job.run(stages[1], [&](Task& task) {
+    return scale.largest_score(add_surrogate(task, job.key("surrogate")));
+  });
+
+  const NullSums sums(std::move(null.sum), null.rows.size());
+  const double critical = critical_score(null.rows, study.settings.significance);
+  TransferTest test;
+  for (std::size_t i = 0; i < observed.size(); ++i) {
+    test.score.push_back(scale.score(i, observed[i]));
+    test.p_value.push_back(observed[i] > 0 ? surrogate_p_value(test.score[i], null.rows) : 1);
+    test.uncorrected_p.push_back(sums.p_value(i));
+    test.null_mean.push_back(sums.mean(i));
+    test.critical_entropy.push_back(scale.entropy_at(i, critical));
+  }
+  test.largest_scores = std::move(null.rows);
+  return test;
+}
+
+}  // namespace crowdspin::commands::models

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+
+#include "commands/job.hpp"
+#include "crowdspin/information/transfer.hpp"
+#include "crowdspin/inputs/series.hpp"
+#include "crowdspin/signal/surrogates.hpp"
+
+namespace crowdspin::commands::models {
+
+struct TransferSettings {
+  std::vector<Duration> lags;
+  std::size_t classes = 0;
+  information::Binning binning{};
+  information::Embedding embedding;
+  std::size_t surrogates = 0;
+  signal::SurrogateSettings surrogate;
+  double significance = 0;
+
+  void declare(options::Set& set);
+  void refuse_idle_options(const options::Set& set) const;
+};
+
+/// What every stage of `transfer` works on. Entropies are [source, target, lag], flat.
+struct TransferStudy {
+  /// Refuses input that the settings do not suit.
+  TransferStudy(const TransferSettings& options, inputs::SeriesInput input);
+
+  /// Cuts each channel at its limits.
+  void adopt_classes(Job& job, std::vector<std::vector<double>> class_limits);
+
+  [[nodiscard]] std::size_t channels() const { return series.channels(); }
+  [[nodiscard]] std::size_t tests() const { return channels() * channels() * lags.size(); }
+  [[nodiscard]] double table_cells(std::size_t classes) const;
+  [[nodiscard]] double seconds_per_lag() const;
+  [[nodiscard]] double task_bytes() const;
+  /// Copies [source, target, some lags] into place, from lag number `first` on.
+  void place(std::span<const double> part, std::size_t first, std::span<double> entropies) const;
+
+  const TransferSettings& settings;
+  Series series;
+  information::Embedding embedding;
+  std::vector<std::size_t> lags;
+  std::vector<std::vector<double>> limits;
+  std::vector<information::Symbols> symbols;
+};
+
+struct TransferTest {
+  std::vector<double> p_value;  ///< Corrected across all pairs and lags.
+  std::vector<double> uncorrected_p;
+  std::vector<double> null_mean;
+  std::vector<double> score;
+  std::vector<double> critical_entropy;  ///< Infinite with too few surrogates.
+  std::vector<double> largest_scores;    ///< Of each surrogate.
+};
+
+/// The pilot and the surrogates.
+std::vector<Stage> null_stages(const TransferStudy& study);
+TransferTest test_transfer(Job& job, const TransferStudy& study, std::span<const double> observed);
+
+void report_transfer(Job& job, const TransferStudy& study, const std::vector<double>& entropy,
+                     const std::optional<TransferTest>& test);
+
+}  // namespace crowdspin::commands::models
