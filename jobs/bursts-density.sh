@@ -11,6 +11,6 @@ for network in er:1000:{4,10,20,40,100,400} clique:1000 ba:1000:10 regular:1000:
   results+=("density-${network//:/-}.h5")
   [[ -e ${results[-1]} ]] ||
     "$@" crowdspin threshold --config "$root/input/bursts-density.ini" --network "$network" \
-      --method metropolis --replicas 32 --output "${results[-1]}"
+      --method metropolis --replicas 16 --output "${results[-1]}"
 done
 crowdspin-report "${results[@]}" --output density.html

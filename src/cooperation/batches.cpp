@@ -17,15 +17,26 @@ std::size_t largest_batch(std::size_t temperatures) {
 }
 
 /// The two-sided 5% point of Student's t, corrected for `tests`.
-double critical_t(const Batches& batches, std::size_t tests) {
-  if (batches.count() < 2) return missing;
+double critical_t(std::size_t degrees_of_freedom, std::size_t tests = 1) {
+  if (degrees_of_freedom == 0) return missing;
   return student_quantile(1 - 0.025 / static_cast<double>(tests),
-                          static_cast<double>(batches.count() - 1));
+                          static_cast<double>(degrees_of_freedom));
 }
 
-double error_widening(const Batches& batches) {
-  return critical_t(batches, 1) / normal_quantile(0.975);
-}
+/// Sums over the batches of powers of a statistic's shift when one is left out.
+struct Shifts {
+  double squares = 0;
+  double fourths = 0;
+
+  /// Satterthwaite's rule. Normal shifts have all B - 1 degrees of freedom, but a variance that
+  /// rests on one outlying batch has about two.
+  [[nodiscard]] std::size_t degrees_of_freedom(std::size_t batches) const {
+    const auto count = static_cast<double>(batches);
+    const double excess_kurtosis = count * fourths / (squares * squares) - 3;
+    if (!std::isfinite(excess_kurtosis) || excess_kurtosis <= 0) return batches - 1;
+    return std::lround(1 / (1 / (count - 1) + excess_kurtosis / (2 * count)));
+  }
+};
 
 }  // namespace
 
@@ -59,21 +70,29 @@ Estimates jackknife(const Batches& batches, const Matrix<double>& batch_means,
   };
 
   Estimates estimates{without(0, 0), {}};
-  std::vector<double> squares(estimates.value.size());
+  std::vector<Shifts> shifts(estimates.value.size());
   for (std::size_t batch = 0; batches.count() > 1 && batch < batches.count(); ++batch) {
     const std::vector<double> partial = without(batch, batches.size(batch));
-    for (std::size_t s = 0; s < squares.size(); ++s) {
-      squares[s] += std::pow(partial[s] - estimates.value[s], 2);
+    for (std::size_t s = 0; s < shifts.size(); ++s) {
+      const double square = std::pow(partial[s] - estimates.value[s], 2);
+      shifts[s].squares += square;
+      shifts[s].fourths += square * square;
     }
   }
-  const auto count = static_cast<double>(batches.count());
-  const double factor = error_widening(batches) * std::sqrt((count - 1) / count);
-  for (const double sum : squares) estimates.error.push_back(factor * std::sqrt(sum));
+  const double normal = normal_quantile(0.975);
+  const double shrink = 1 - 1 / static_cast<double>(batches.count());
+  std::vector<double> widening(batches.count());  // By degrees of freedom, filled as needed.
+  for (const Shifts& shift : shifts) {
+    const std::size_t freedom = shift.degrees_of_freedom(batches.count());
+    if (widening[freedom] == 0) widening[freedom] = critical_t(freedom) / normal;
+    estimates.error.push_back(widening[freedom] * std::sqrt(shrink * shift.squares));
+  }
   return estimates;
 }
 
 double errors_to_differ(const Batches& batches, std::size_t tests) {
-  return critical_t(batches, tests) / error_widening(batches);
+  const std::size_t freedom = batches.count() - 1;
+  return normal_quantile(0.975) * critical_t(freedom, tests) / critical_t(freedom);
 }
 
 }  // namespace crowdspin::cooperation

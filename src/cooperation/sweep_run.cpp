@@ -64,7 +64,8 @@ void SweepRun::take_snapshot() {
 SweepTally SweepRun::tally() const {
   const Group& group = *chains_.group;
   const auto nodes = static_cast<double>(group.nodes);
-  const auto steps = static_cast<double>((steps_ - steps_ / 2) * replicas_);
+  const std::uint64_t measured = steps_ - steps_ / 2;
+  const double steps = static_cast<double>(measured) * static_cast<double>(replicas_);
   const auto samples = static_cast<double>(snapshots_ * replicas_);
   const std::size_t temperatures = chains_.lanes / replicas_;
 

@@ -172,8 +172,7 @@ TEST(Metropolis, IntervalsCoverTheExactValueNineteenTimesInTwenty) {
   EXPECT_THAT(count_covering_intervals({3}, 1000), about_950);
   // At T = 0.2 a few runs in a hundred burst late, which 16 replicas would often miss. The
   // default for five temperatures is never below 384.
-  EXPECT_THAT(count_covering_intervals({0.14, 0.2, 0.3, 0.5, 1}, 384),
-              about_950);
+  EXPECT_THAT(count_covering_intervals({0.14, 0.2, 0.3, 0.5, 1}, 384), about_950);
   EXPECT_THAT(count_covering_intervals({0.14, 0.3, 0.5, 1}, 16), about_950);
 }
 

@@ -96,7 +96,7 @@ struct PlainModel {
   /// Means over the second half of a run.
   [[nodiscard]] Expected expected(double temperature, std::size_t steps) const {
     const Matrix<double> flips = flip_chances(temperature);
-    const auto measured = static_cast<double>(steps - steps / 2);
+    const auto measured = std::ceil(static_cast<double>(steps) / 2);
     const auto nodes = static_cast<double>(size());
     std::vector<double> chance(flips.rows());
     std::vector<double> visits(flips.rows());

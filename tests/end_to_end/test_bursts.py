@@ -14,7 +14,8 @@ def run(command, *arguments, output="result.h5"):
 def test_trace_gives_the_known_time_to_a_burst():
     found = run("trace", *FIVE, "--temperatures", 0.11, "--steps", 100_000)
     assert found["/trace/exact/mean_burst_step"] == pytest.approx(4454.016, abs=5e-4)
-    assert abs(found["/trace/mean_burst_step"] - 4454.016) < 4 * found["/trace/mean_burst_step_error"]
+    error = found["/trace/mean_burst_step_error"]
+    assert abs(found["/trace/mean_burst_step"] - 4454.016) < 4 * error
     assert found["/trace/burst_step"].mean() == pytest.approx(found["/trace/mean_burst_step"])
     total = run("trace", *FIVE, "--temperatures", 0.11, "--energy", "total", "--method", "exact")
     assert total["/trace/mean_burst_step"] == pytest.approx(1.771588e7, abs=5)
@@ -22,7 +23,8 @@ def test_trace_gives_the_known_time_to_a_burst():
 
 def test_trace_gives_no_mean_time_if_some_runs_never_burst():
     found = run("trace", *FIVE, "--temperatures", 0.1, "--steps", 5000)
-    assert 0 < found["/trace/burst_chance"][-1] == np.isfinite(found["/trace/burst_step"]).mean() < 1
+    in_time = np.isfinite(found["/trace/burst_step"]).mean()
+    assert 0 < found["/trace/burst_chance"][-1] == in_time < 1
     assert np.isnan(found["/trace/mean_burst_step"])
 
 

@@ -34,8 +34,8 @@ std::size_t default_replicas(std::size_t temperatures, std::uint64_t steps);
 
 struct Estimates {
   std::vector<double> value;
-  /// The standard error times t / 1.96, for Student's t with one degree of freedom less than there
-  /// are batches. So 1.96 errors each way are a 95% interval. NaN for one batch.
+  /// The standard error times t / 1.96, for Student's t, so that 1.96 errors each way are a 95%
+  /// interval. NaN for one batch.
   std::vector<double> error;
 };
 

@@ -31,7 +31,8 @@ def _critical_temperatures(result: Result, section: Section) -> None:
         axes.set(xlabel="share of unconditional defectors p", ylabel="T_c")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
-    section.table("critical-temperature", f"T_c for Δ = {number(result.number('/meanfield/offset'))}.",
+    section.table("critical-temperature",
+                  f"T_c for Δ = {number(result.number('/meanfield/offset'))}.",
                   {"p": share, "T_c": critical}, rows_shown=8)
 
 
