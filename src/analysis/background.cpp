@@ -20,12 +20,26 @@ double mean_magnitude(std::span<const double> values) {
   return sum / observed;
 }
 
+/// Heights at the middles of pieces, such that straight lines between them keep each piece's mean.
+/// The means themselves would flatten a peak.
+std::vector<double> mean_keeping_knots(const std::vector<double>& means) {
+  constexpr int sweeps = 8;
+  std::vector<double> knots = means;
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (std::size_t i = 0; i < knots.size(); ++i) {
+      const double neighbours = knots[i > 0 ? i - 1 : i] + knots[std::min(i + 1, knots.size() - 1)];
+      knots[i] = std::max(means[i] / 2, (8 * means[i] - neighbours) / 6);
+    }
+  }
+  return knots;
+}
+
 /// Straight lines between the levels of days, or of as many short cycles as make a level steady.
 std::vector<double> level_curve(const Matrix<double>& data, const Cycle& cycle) {
   constexpr double lowest_level = 0.02;
   const double steady = std::max(64.0, data.columns() / 128.0);
   const Cycle pieces{cycle.day * std::ceil(steady / cycle.day), cycle.day};
-  const std::vector<double> levels = activity_levels(data, pieces);
+  const std::vector<double> levels = mean_keeping_knots(activity_levels(data, pieces));
   std::vector<double> curve(cycle.start(cycle.repeats(data.columns())), 1);
   if (levels.size() < 2 || std::ranges::any_of(data.flat(), [](double x) { return x < 0; })) {
     return curve;

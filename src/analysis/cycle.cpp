@@ -126,6 +126,12 @@ Cycle search_cycle(const Matrix<double>& ranks) {
   return {};
 }
 
+/// Whether `period` is within 4% of `frequency`, in cycles a day, and slow enough for the wavelet
+/// to tell it from lines one cycle a day away.
+bool is_line_at(const Cycle& cycle, double period, double frequency) {
+  return cycle.exists() && frequency <= 8 && std::abs(frequency * period / cycle.day - 1) <= 0.04;
+}
+
 bool is_near(double a, double b) { return std::abs(a - b) <= 1e-9 * b; }
 
 }  // namespace
@@ -137,10 +143,13 @@ std::size_t Cycle::repeats(std::size_t samples) const {
 std::size_t Cycle::start(std::size_t index) const { return std::llround(index * length); }
 
 std::optional<int> Cycle::harmonic_at(double period) const {
-  constexpr double last_resolved = 8;
   const double k = std::round(day / period);
-  if (!exists() || k > last_resolved || std::abs(k * period / day - 1) > 0.04) return std::nullopt;
-  return static_cast<int>(k);
+  return is_line_at(*this, period, k) ? std::optional<int>(k) : std::nullopt;
+}
+
+bool Cycle::makes_side_band(double carrier, double period) const {
+  const double k = std::round(day / period - day / carrier);
+  return k != 0 && std::abs(k) <= 3 && is_line_at(*this, period, day / carrier + k);
 }
 
 std::optional<double> samples_a_day(const Series& series) {

@@ -50,6 +50,14 @@ TEST(Cycle, NamesItsResolvedHarmonics) {
   EXPECT_EQ(Cycle{}.harmonic_at(1), std::nullopt);
 }
 
+TEST(Cycle, NamesTheSideBandsThatItGivesARhythm) {
+  const Cycle week{672, 96};
+  EXPECT_TRUE(week.makes_side_band(40, 28.2));
+  EXPECT_TRUE(week.makes_side_band(40, 69));
+  EXPECT_FALSE(week.makes_side_band(40, 40));
+  EXPECT_FALSE(week.makes_side_band(40, 55));
+}
+
 TEST(Cycle, AGivenOneMustRepeat) {
   const Series series = synthetic_series(SyntheticKind::commute, 2000);
   EXPECT_EQ(given_cycle(672, series).day, 96);

@@ -25,6 +25,7 @@ NULL_KINDS = ("flat", "nights", "trend", "sparse", "bursty", "spiky", "commute")
 FAST, SLOW = 15, 40  # the periods of planted rhythms, in samples
 # Data and surrogates share the link threshold, so its precision has no bearing on the level.
 OPTIONS = ("--surrogates", 99, "--threshold-surrogates", 20, "--tests-only")
+PERIODS = ("--periods-per-decade", 100)
 # With the bands given, the other periods enter no test.
 GIVEN_BANDS = ("--bands", "20,45,100", "--periods-per-decade", 1)
 
@@ -75,7 +76,7 @@ def band_near(results: Results, period: float) -> int | None:
 
 
 def any_findings(run: Run) -> Findings:
-    found, given = run.analyse(), run.analyse(*GIVEN_BANDS, "--until", "models")
+    found, given = run.analyse(*PERIODS), run.analyse(*GIVEN_BANDS, "--until", "models")
     return {
         "band": significant(found, "/bands/p_value").any(),
         "heat": significant(found, "/models/heat_capacity_p_value").any(),
@@ -119,7 +120,7 @@ def planted(kind: str, *options: object) -> Callable[[Run], Findings]:
     """Two rhythms of strength 0.5. Their episodes are independent unless `options` couple them."""
     def case(run: Run) -> Findings:
         run.synthesize(kind, "--rhythms", f"{FAST},{SLOW}", *options)
-        found = run.analyse()
+        found = run.analyse(*PERIODS)
         fast, slow = band_near(found, FAST), band_near(found, SLOW)
         both = fast is not None and slow is not None
         flows, entropy = significant(found, "/flows/p_value"), found["/flows/entropy"]

@@ -21,6 +21,8 @@ struct Cycle {
   [[nodiscard]] std::size_t start(std::size_t index) const;
   /// k, if `period` is within 4% of day / k and the wavelet can tell that harmonic from the next.
   [[nodiscard]] std::optional<int> harmonic_at(double period) const;
+  /// Whether the cycle, by raising and lowering a rhythm of `carrier`, makes a line at `period`.
+  [[nodiscard]] bool makes_side_band(double carrier, double period) const;
 };
 
 /// The length of a day in samples, if the series has a clock that resolves its days.

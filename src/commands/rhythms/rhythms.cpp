@@ -35,8 +35,7 @@ void plan_study(Job& job, const Study& study) {
            3 * series_bytes +
                signal::SurrogateSource::bytes_needed(channels, samples, study.threshold_surrogate),
            series_bytes + result_bytes,
-           "Use fewer channels (--top), wider bins (--bin-width), a lower --exact-limit or "
-           "--tests-only.");
+           "Use fewer channels (--top), wider bins (--bin-width) or fewer --surrogates.");
 }
 
 class Rhythms final : public Command {

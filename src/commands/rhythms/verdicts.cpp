@@ -41,12 +41,34 @@ std::vector<std::size_t> Verdicts::significant(std::span<const double> p_value) 
   return places;
 }
 
+std::string Verdicts::remarks_on(std::size_t band) const {
+  const std::vector<double>& grid = study_.grid.periods;
+  const analysis::Band& peak = bands_.peaks[band];
+  std::string remarks;
+  if (const auto k = study_.cycle.harmonic_at(grid[peak.period])) {
+    remarks +=
+        fmt::format("; harmonic {} of {}", *k, study_.series.describe_length(study_.cycle.day));
+  }
+  if (!study_.finds_bands()) return remarks;
+  std::size_t carrier = peak.period;
+  for (const std::size_t other : significant(bands_.p_value)) {
+    const std::size_t at = bands_.periods[other];
+    if (study_.power[at] > std::max(2 * study_.power[peak.period], study_.power[carrier]) &&
+        study_.cycle.makes_side_band(grid[at], grid[peak.period])) {
+      carrier = at;
+    }
+  }
+  if (carrier != peak.period)
+    remarks += "; perhaps a side band of " + study_.describe_period(carrier);
+  if (peak.first == 0 || peak.last + 1 == grid.size()) remarks += "; at an end of the range";
+  return remarks;
+}
+
 void Verdicts::add_bands() {
   if (bands_.size() == 0) return add("absent", "No band: the link rate has no peak.");
   std::vector<std::string> details;
   for (std::size_t band = 0; band < bands_.size(); ++band) {
-    const std::size_t period = bands_.periods[band];
-    std::string line =
+    const std::string line =
         std::isnan(bands_.rate[band])
             ? fmt::format("{}: no two channels are ever active together", name_of(band))
             : fmt::format(
@@ -54,15 +76,7 @@ void Verdicts::add_bands() {
                   100 * bands_.rate[band], 100 * bands_.null_rate[band],
                   evidence(bands_.effect[band], bands_.p_value[band]),
                   study_.is_significant(bands_.p_value[band]) ? "significant" : "not significant");
-    if (const auto k = study_.cycle.harmonic_at(study_.grid.periods[period])) {
-      line +=
-          fmt::format("; harmonic {} of {}", *k, study_.series.describe_length(study_.cycle.day));
-    }
-    const analysis::Band& peak = bands_.peaks[band];
-    if (study_.finds_bands() && (peak.first == 0 || peak.last + 1 == study_.grid.periods.size())) {
-      line += "; cut off by the range of periods";
-    }
-    details.push_back(line + '.');
+    details.push_back(line + remarks_on(band) + '.');
   }
   const std::size_t found = significant(bands_.p_value).size();
   add(found > 0 ? "found" : "absent",

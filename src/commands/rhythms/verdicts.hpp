@@ -22,6 +22,8 @@ class Verdicts {
   void add_limits();
   void add_bands();
   [[nodiscard]] std::string name_of(std::size_t band) const;
+  /// What else could explain a band, each after a semicolon.
+  [[nodiscard]] std::string remarks_on(std::size_t band) const;
   /// The places of the significant p-values.
   [[nodiscard]] std::vector<std::size_t> significant(std::span<const double> p_value) const;
 

@@ -56,7 +56,7 @@ def _by_period(run: Run, section: Section) -> None:
     rate, null = run.array("/sync/link_rate"), run.array("/sync/surrogate_link_rate")
     x, searched = run.periods * run.per_sample, "/sync/excess_trend" in run.result
 
-    @section.figure("link-rate", "The link rate by period, and its peaks (Fig. S1). A red line is a "
+    @section.figure("link-rate", "The link rate by period and its peaks (Fig. S1). A red line is a "
                     "significant band, and a dotted one is not. Ranges hold 95% of the surrogates "
                     "at each period; the p-values allow for all periods.", height=3.1)
     def draw(figure: Figure) -> None:
@@ -73,7 +73,7 @@ def _by_period(run: Run, section: Section) -> None:
         figure.supxlabel(" ")  # Room for the legend.
         if searched:
             baseline = run.array("/sync/expected_link_rate") + run.array("/sync/excess_trend")
-            shade(panels[1], x, 100 * (null - baseline))
+            shade(panels[1], x, np.subtract(null, baseline) * 100.0)
             panels[1].plot(x, 100 * (rate - baseline), color=BLUE)
             panels[1].set_ylabel("excess, detrended (%)")
         for axes in panels:

@@ -13,9 +13,9 @@ def _links(run: Run) -> str:
     step = f" at steps of {run.length(1)}" if run.has_clock else ""
     return (
         f"We analysed {len(run.channels)} {'synthetic ' * run.result.synthetic}series of "
-        f"{run.samples:,} samples{step} with crowdspin, following Aguilera (2018). Phases came from "
-        f"Morlet wavelets, whose Gaussian had a deviation of {option('wavelet-width')} × the period, "
-        f"at {count(len(run.periods), 'period')} from {run.length(run.periods[0])} to "
+        f"{run.samples:,} samples{step} with crowdspin, following Aguilera (2018). Phases came "
+        f"from Morlet wavelets with a Gaussian of deviation {option('wavelet-width')} × the period,"
+        f" at {count(len(run.periods), 'period')} from {run.length(run.periods[0])} to "
         f"{run.length(run.periods[-1])}. Two channels were linked where their phase locking over "
         f"{option('window-cycles')} cycles reached the {option('threshold-quantile')} quantile of "
         f"{option('threshold-surrogates')} surrogates ({option('surrogate-method')}).{mask}")

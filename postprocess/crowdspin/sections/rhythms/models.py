@@ -47,7 +47,7 @@ def _growth(run: Run, section: Section) -> None:
 
     @section.figure("heat-capacity-by-size", "Heat capacity of models refitted to random subsets "
                     f"of {', '.join(map(str, np.unique(sizes)))} channels, from light to dark "
-                    "(Fig. 2c and S5A).", height=run.panel_height())
+                    "(Fig. 2c and Fig. S5A).", height=run.panel_height())
     def draw_curves(figure: Figure) -> None:
         curves = np.hstack([run.array("/subsets/heat_capacity"),
                             run.array("/models/heat_capacity")[:, None]])
@@ -90,8 +90,8 @@ def _zipf(run: Run, section: Section) -> None:
     section.table("states", "Transitions between states (Table S2), and Zipf slopes.", {
         "band": run.names, "transitions": run.array("/models/transitions").astype(int),
         **dict(zip(("surrogates from", "to"), extent(run.array("/range/transitions")))),
-        "slope, data": run.array("/zipf/data_slope"), "slope, model": run.array("/zipf/model_slope"),
-        **dict(zip(("surrogates' slope from", "slope to"), extent(run.array("/range/zipf_slope"))))})
+        **{f"slope, {name}": run.array(f"/zipf/{name}_slope") for name in ("data", "model")},
+        **dict(zip(("surrogates' slope from", "up to"), extent(run.array("/range/zipf_slope"))))})
 
 
 def _multi_information(run: Run, section: Section) -> None:

@@ -54,8 +54,8 @@ class Run:
         seconds = self.start + self.step * samples
         if not self.has_dates:
             return np.asarray(seconds)
-        precision = "s" if self.step >= 1 else "ms"
-        return np.datetime_as_string((1000 * seconds).round().astype("datetime64[ms]"), precision)
+        dates = np.round(1000 * seconds).astype("datetime64[ms]")
+        return np.asarray(dates.astype("datetime64[s]") if self.step >= 1 else dates).astype(str)
 
     def panel_height(self, row_height: float = 2.1) -> float:
         return 0.5 + row_height * math.ceil(self.bands / _PANELS_A_ROW)
