@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "crowdspin/core/parallel.hpp"
 #include "crowdspin/core/statistics.hpp"
@@ -20,35 +21,56 @@ double mean_magnitude(std::span<const double> values) {
   return sum / observed;
 }
 
-/// Heights at the middles of pieces, such that straight lines between them keep each piece's mean.
-/// The means themselves would flatten a peak.
-std::vector<double> mean_keeping_knots(const std::vector<double>& means) {
-  constexpr int sweeps = 8;
-  std::vector<double> knots = means;
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (std::size_t i = 0; i < knots.size(); ++i) {
-      const double neighbours = knots[i > 0 ? i - 1 : i] + knots[std::min(i + 1, knots.size() - 1)];
-      knots[i] = std::max(means[i] / 2, (8 * means[i] - neighbours) / 6);
-    }
+/// The level at the middles of pieces, joined by straight lines.
+void join_knots(std::span<const double> knots, const Cycle& pieces, std::span<double> curve) {
+  constexpr double lowest_level = 0.02;
+  for (std::size_t t = 0; t < curve.size(); ++t) {
+    const double place = std::clamp((t + 0.5) / pieces.length - 0.5, 0.0, knots.size() - 1.0);
+    const std::size_t left = std::min(static_cast<std::size_t>(place), knots.size() - 2);
+    curve[t] = std::max(lowest_level, std::lerp(knots[left], knots[left + 1], place - left));
   }
-  return knots;
 }
 
-/// Straight lines between the levels of days, or of as many short cycles as make a level steady.
+/// How much each place in a piece adds to its level, over all channels.
+std::vector<double> weights_in_piece(const Matrix<double>& data, const Cycle& pieces) {
+  std::vector<double> weights(static_cast<std::size_t>(std::ceil(pieces.length)));
+  for (std::size_t c = 0; c < data.rows(); ++c) {
+    const double usual = mean_magnitude(data.row(c));
+    for (std::size_t piece = 0; piece < pieces.repeats(data.columns()); ++piece) {
+      const std::size_t start = pieces.start(piece);
+      const std::size_t end = pieces.start(piece + 1);
+      for (std::size_t t = start; t < end; ++t) {
+        if (data(c, t) > 0) weights[t - start] += data(c, t) / usual;
+      }
+    }
+  }
+  return weights;
+}
+
+/// A curve that gives each day its level, or each run of short cycles that makes a level steady.
 std::vector<double> level_curve(const Matrix<double>& data, const Cycle& cycle) {
-  constexpr double lowest_level = 0.02;
   const double steady = std::max(64.0, data.columns() / 128.0);
   const Cycle pieces{cycle.day * std::ceil(steady / cycle.day), cycle.day};
-  const std::vector<double> levels = mean_keeping_knots(activity_levels(data, pieces));
-  std::vector<double> curve(cycle.start(cycle.repeats(data.columns())), 1);
+  const std::vector<double> levels = activity_levels(data, pieces);
   if (levels.size() < 2 || std::ranges::any_of(data.flat(), [](double x) { return x < 0; })) {
-    return curve;
+    return std::vector<double>(cycle.start(cycle.repeats(data.columns())), 1);
   }
-  for (std::size_t t = 0; t < curve.size(); ++t) {
-    const double place = std::clamp((t + 0.5) / pieces.length - 0.5, 0.0, levels.size() - 1.0);
-    const std::size_t left = std::min(static_cast<std::size_t>(place), levels.size() - 2);
-    curve[t] = std::max(lowest_level, std::lerp(levels[left], levels[left + 1], place - left));
+  // The levels themselves, as knots, would flatten a peak and lag behind a busy morning.
+  constexpr int corrections = 4;
+  const std::vector<double> weights = weights_in_piece(data, pieces);
+  std::vector<double> knots = levels;
+  std::vector<double> curve(data.columns());
+  join_knots(knots, pieces, curve);
+  for (int correction = 0; correction < corrections; ++correction) {
+    for (std::size_t piece = 0; piece < knots.size(); ++piece) {
+      const auto begin = curve.begin() + pieces.start(piece);
+      const auto end = curve.begin() + pieces.start(piece + 1);
+      knots[piece] *= levels[piece] * std::reduce(weights.begin(), weights.end()) /
+                      std::inner_product(begin, end, weights.begin(), 0.0);
+    }
+    join_knots(knots, pieces, curve);
   }
+  curve.resize(cycle.start(cycle.repeats(data.columns())));
   return curve;
 }
 
