@@ -137,6 +137,16 @@ TEST(CriticalTemperature, IsInterpolatedOnAGridInAnyOrder) {
   EXPECT_TRUE(std::isnan(half_maximum_temperature(temperatures, std::array{0.8, 0.5, 0.6})));
 }
 
+TEST(Jackknife, WidensTheStandardErrorByStudentsT) {
+  // Two-sided 5% points of t: 2.131450 with 15 degrees of freedom, and 4.302653 with 2.
+  Matrix<double> means(16, 2);
+  for (std::size_t batch = 0; batch < 8; ++batch) means(batch, 0) = 1;
+  means(0, 1) = 1;
+  const Estimates found = jackknife(Batches(16, 1), means);
+  EXPECT_NEAR(found.error[0], 0.5 / std::sqrt(15) * 2.131450 / 1.959964, 1e-6);
+  EXPECT_NEAR(found.error[1], 1.0 / 16 * 4.302653 / 1.959964, 1e-6) << "one outlying batch";
+}
+
 TEST(ThresholdSearch, FindsBothEndsOfTheUndecidedCounts) {
   constexpr std::size_t nodes = 40;
   for (std::size_t lowest = 0; lowest < nodes - 3; ++lowest) {

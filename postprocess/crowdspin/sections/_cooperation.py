@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from ..result import Array, Result
@@ -29,7 +30,7 @@ def draw_estimate(axes: Axes, x: Array, result: Result, path: str, colour: str,
     """A curve with its 95% band, or points with bars where there are few."""
     order = x.argsort()
     value = result.array(path)[order]
-    margin = INTERVAL * result.array(f"{path}_error")[order]
+    margin = INTERVAL * np.nan_to_num(result.array(f"{path}_error")[order])
     if x.size < 12:
         axes.errorbar(x[order], value, margin, fmt="o-", color=colour, label=name)
     else:

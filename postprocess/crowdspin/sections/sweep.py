@@ -35,8 +35,11 @@ def _verdict(result: Result, section: Section) -> None:
 
 
 def _main_curve(result: Result, section: Section, temperature: Array) -> None:
-    method = "exact" if result.option("method") == "exact" else (
-        f"the mean of {count(result.integer('/sweep/replicas'), 'replica')}, with a 95% interval")
+    method = "exact"
+    if "/sweep/replicas" in result:
+        replicas = result.integer("/sweep/replicas")
+        method = (f"the mean of {replicas:,} replicas, with a 95% interval" if replicas > 1
+                  else "one replica, without errors")
 
     @section.figure("cooperation", f"Cooperation in the second half of a run: {method}.", 3.8)
     def draw(figure: Figure) -> None:

@@ -69,7 +69,7 @@ class Threshold final : public Command {
     }
     put_blocking(job, found);
     say_blocking(job, found);
-    const double mean_field = group_.model.values.critical_share();
+    const double mean_field = std::max(group_.model.values.critical_share(), 0.0);
     job.put("/threshold/method", exact ? "exact" : "metropolis", "text");
     job.put("/threshold/mean_field_share", mean_field, "1");
     job.say("The mean field has p_c = {:.3f}.", mean_field);
