@@ -83,6 +83,7 @@ bool are_serial_days(const std::vector<std::string_view>& cells, bool is_named_d
 
 double typical_magnitude(const std::vector<std::string_view>& cells) {
   std::vector<double> values;
+  values.reserve(cells.size());
   for (const std::string_view cell : cells) {
     values.push_back(std::abs(likely_number(cell).value_or(0)));
   }

@@ -58,8 +58,8 @@ TEST(NetworkFile, DirectionComesFromTheFileOrTheOption) {
            "%%MatrixMarket matrix coordinate pattern general\n% note\n3 3 3\n1 2\n2 3\n3 2\n",
            "%%MatrixMarket matrix array real general\n3 3\n0\n0\n0\n1\n0\n1\n0\n1\n0\n",
            "*Vertices 3\n*Arcs\n1 2\n2 3\n3 2\n*Edges\n",
-           "graph [directed 1 node [id 1] node [id 2] node [id 3] edge [source 1 target 2] "
-           "edge [source 2 target 3] edge [source 3 target 2]]",
+           ("graph [directed 1 node [id 1] node [id 2] node [id 3] edge [source 1 target 2] "
+            "edge [source 2 target 3] edge [source 3 target 2]]"),
        }) {
     EXPECT_EQ(ties_in(text), "1>2 2>3 3>2") << text;
   }
