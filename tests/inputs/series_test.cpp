@@ -188,6 +188,8 @@ TEST(EventLog, CountsInBins) {
 }
 
 TEST(EventLog, SpellingsOfOneNameAreOneChannel) {
+  EXPECT_EQ(brief("t,c\n1,#SOL\n2,#x\n3,#Sol\n", {.channel_column = {"c"}, .top = 1}),
+            "0+60: #Sol 2");
   EXPECT_EQ(brief("t,c\n1,MÁLAGA\n2,Ma\u0301laga\n3,málaga\n4,Málaga\n5,#15M\n6,#15m\n7,a\n8,A\n9,@"
                   "_x\n9,@x\n",
                   {.channel_column = {"c"}}),
@@ -199,6 +201,9 @@ TEST(EventLog, AContactCountsOnceInEachChannel) {
   const SeriesInput input = series_in({"0 1 2\n20 1 3\n40 3 9\n60 9 8\n"},
                                       {.channel_column = {"2", "3"}, .channel_map = map.path()});
   EXPECT_EQ(in_short(input), "0+60: A 2 0; B 2 0");
+  EXPECT_EQ(brief("0 1 2\n20 1 3\n40 2 1\n60 3 3\n",
+                  {.channel_column = {"2", "3"}, .top = 1, .channel_map = map.path()}),
+            "0+60: A 3 0");
   EXPECT_THAT(input.left_out, ::testing::Contains(::testing::EndsWith("no channel: 9 and 8")));
 }
 

@@ -43,13 +43,25 @@ ChannelMap::ChannelMap(const SeriesRequest& request) : path_(request.channel_map
 }
 
 std::uint32_t ChannelMap::channel_of(std::string_view id) {
-  if (path_.empty()) return channels_.add(id);
+  if (path_.empty()) {
+    return is_narrowed_ ? channels_.find(id).value_or(channels_.size()) : channels_.add(id);
+  }
   if (const auto index = ids_.find(id)) {
     was_used_ = true;
     return channel_of_id_[*index];
   }
   if (unknown_.size() < max_channels) unknown_.add(id);
   return no_channel;
+}
+
+void ChannelMap::narrow_to(std::span<const std::uint32_t> chosen) {
+  NameIndex kept;
+  for (const std::uint32_t channel : chosen) kept.add(names()[channel]);
+  for (std::uint32_t& channel : channel_of_id_) {
+    channel = kept.find(names()[channel]).value_or(kept.size());
+  }
+  channels_ = std::move(kept);
+  is_narrowed_ = true;
 }
 
 void ChannelMap::report(std::vector<std::string>& left_out) const {

@@ -21,6 +21,9 @@ class ChannelMap {
   /// The number of the channel that `id` belongs to, or `no_channel`.
   std::uint32_t channel_of(std::string_view id);
   [[nodiscard]] const std::vector<std::string>& names() const { return channels_.names(); }
+  /// Renumbers the `chosen` channels from 0. All others get the next number, and their names are
+  /// forgotten.
+  void narrow_to(std::span<const std::uint32_t> chosen);
   /// Names the ids that the map lacks; refuses a map that fits none.
   void report(std::vector<std::string>& left_out) const;
 
@@ -31,6 +34,7 @@ class ChannelMap {
   NameIndex unknown_;
   std::vector<std::uint32_t> channel_of_id_;
   bool was_used_ = false;
+  bool is_narrowed_ = false;
 };
 
 /// Narrows the `candidates` to those that `wanted` names or numbers, in that order.

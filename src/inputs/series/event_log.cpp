@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "crowdspin/core/error.hpp"
@@ -169,13 +170,13 @@ SeriesInput read_event_log(table::Reader reader, const SeriesRequest& request) {
   // a first pass finds them.
   const bool chooses = request.top > 0 || !request.columns.empty();
   std::vector<std::uint32_t> chosen;
-  std::vector<std::uint32_t> row_of;
+
   std::vector<std::string> left_out;
   if (chooses) {
     EventPass(request, map).run(reader.reopen(), add_to_total);
     chosen = choose_event_channels(map, totals, request, left_out);
-    row_of.assign(map.names().size(), no_channel);
-    for (std::uint32_t row = 0; row < chosen.size(); ++row) row_of[chosen[row]] = row;
+    map.narrow_to(chosen);
+    std::iota(chosen.begin(), chosen.end(), 0);
   }
 
   BinCounts counts;
@@ -185,9 +186,8 @@ SeriesInput read_event_log(table::Reader reader, const SeriesRequest& request) {
   pass.run(std::move(reader),
            [&](std::uint32_t channel, std::int64_t bin, const table::Reader& at) {
              if (!chooses) add_to_total(channel, bin, at);
-             const std::uint32_t row = chooses ? row_of.at(channel) : channel;
-             if (row == no_channel || !counts.add(row, bin)) return;
-             rows = std::max<std::size_t>(rows, row + 1);
+             if ((chooses && channel == chosen.size()) || !counts.add(channel, bin)) return;
+             rows = std::max<std::size_t>(rows, channel + 1);
              if (rows * counts.bins() < checked_cells) return;
              checked_cells += checked_cells / 4;
              require_room(rows, counts.bins(), at.where());
@@ -207,7 +207,7 @@ SeriesInput read_event_log(table::Reader reader, const SeriesRequest& request) {
   input.series.values = Matrix<double>(chosen.size(), samples);
   for (std::size_t row = 0; row < chosen.size(); ++row) {
     input.series.names.push_back(map.names()[chosen[row]]);
-    counts.copy(chooses ? row : chosen[row], first_bin, input.series.values.row(row));
+    counts.copy(chosen[row], first_bin, input.series.values.row(row));
   }
   return input;
 }
