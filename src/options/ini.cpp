@@ -55,7 +55,7 @@ std::string join_words(std::span<const std::string> words) {
   std::ostringstream text;
   for (const std::string& word : words) {
     if (&word != words.data()) text << ' ';
-    if (word.empty() || word.find_first_of(" \t#\"'") != word.npos) {
+    if (word.empty() || word.find_first_of(" \t\r\v\f#\"'") != word.npos) {
       text << std::quoted(word);
     } else {
       text << word;

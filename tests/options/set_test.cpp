@@ -101,7 +101,7 @@ TEST(Options, NameTheLineOfAMistake) {
 }
 
 TEST(Options, TheResolvedConfigurationReadsBack) {
-  const Parsed first({"--input", "it's \"a\" #1", "b", "--force", "--columns", "a", "b,c"});
+  const Parsed first({"--input", "it's \"a\" #1", "a\vb", "--force", "--columns", "a", "b,c"});
   const Parsed second({"--config", ini(first.set.configuration())});
   EXPECT_EQ(second.input, first.input);
   EXPECT_EQ(second.columns, first.columns);
