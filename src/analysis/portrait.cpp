@@ -29,19 +29,24 @@ std::vector<std::size_t> subset_sizes(std::size_t channels) {
   return {sizes.begin(), sizes.end()};
 }
 
+void Subsets::add(const Subsets& more) {
+  std::ranges::copy(more.multi_information_ratio, std::back_inserter(multi_information_ratio));
+  std::ranges::copy(more.peak_height, std::back_inserter(peak_height));
+  const double share = static_cast<double>(more.peak_height.size()) / peak_height.size();
+  heat_capacity.resize(more.heat_capacity.size());
+  for (std::size_t t = 0; t < heat_capacity.size(); ++t) {
+    heat_capacity[t] += share * (more.heat_capacity[t] - heat_capacity[t]);
+  }
+}
+
 Subsets fit_subsets(const BandModel& band, std::size_t size, std::size_t count,
                     const RandomKey& key) {
-  const std::vector<double>& temperatures = band.heat.temperature;
   Subsets subsets;
-  subsets.heat_capacity.resize(temperatures.size());
   for (std::size_t subset = 0; subset < count; ++subset) {
-    const maxent::SubsetModel model =
-        maxent::fit_random_subset(band.spins.patterns(), size, temperatures, key.child(subset));
-    subsets.multi_information_ratio.push_back(model.multi_information_ratio);
-    subsets.peak_height.push_back(model.heat.peak().height / size);
-    for (std::size_t t = 0; t < temperatures.size(); ++t) {
-      subsets.heat_capacity[t] += model.heat.capacity[t] / size / count;
-    }
+    maxent::SubsetModel model = maxent::fit_random_subset(band.spins.patterns(), size,
+                                                          band.heat.temperature, key.child(subset));
+    for (double& capacity : model.heat.capacity) capacity /= size;
+    subsets.add({{model.multi_information_ratio}, {model.heat.peak().height}, model.heat.capacity});
   }
   return subsets;
 }

@@ -177,7 +177,7 @@ def test_any_method_gives_the_threshold_of_white_noise(method):
     (("--bands", "20,fast"), "--bands"),
     (("--cycle", "2d"), "--cycle"),
     (("--lags", "90s"), "--lags"),
-    (("--temperatures", "2,1,3"), "--temperatures"),
+    (("--temperatures", "0,1,2"), "--temperatures"),
     (("--until", "sync", "--classes", 4), "--classes does not apply"),
     (("--iterations", 5), "--iterations does not apply"),
 ])

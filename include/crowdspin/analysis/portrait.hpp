@@ -33,6 +33,8 @@ struct Subsets {
   std::vector<double> peak_height;              ///< [subset], for each channel.
   std::vector<double> heat_capacity;            ///< [temperature]: the mean, for each channel.
 
+  void add(const Subsets& more);
+
   template <class Archive>
   void serialize(Archive& archive) {
     archive(multi_information_ratio, peak_height, heat_capacity);

@@ -14,6 +14,11 @@ namespace {
 /// The data lies outside the range of 19 surrogates one time in ten.
 constexpr std::size_t range_surrogates = 19;
 constexpr std::size_t range_subsets = 8;
+constexpr std::size_t subsets_a_task = 10;
+
+std::size_t subset_blocks(const Study& study) {
+  return (study.settings.subsets + subsets_a_task - 1) / subsets_a_task;
+}
 
 /// One surrogate. Each array is flat, with the band as its first dimension.
 struct Range {
@@ -128,14 +133,18 @@ std::size_t put_zipf(Job& job, const std::vector<analysis::Portrait>& portraits)
 void refit_subsets(Job& job, const Study& study, const Models& models, const Stage& stage) {
   const std::vector<std::size_t> sizes = analysis::subset_sizes(study.series.channels());
   const std::size_t count = study.settings.subsets;
-  const std::vector<analysis::Subsets> rows =
-      job.run(stage,
-              [&](Task& task) {
-                return analysis::fit_subsets(models[task.index() / sizes.size()],
-                                             sizes[task.index() % sizes.size()], count,
-                                             job.key("subsets").child(task.index()));
-              })
-          .rows;
+  const std::size_t blocks = subset_blocks(study);
+  const auto outcome = job.run(stage, [&](Task& task) {
+    const std::size_t row = task.index() / blocks;
+    const std::size_t left = count - task.index() % blocks * subsets_a_task;
+    return analysis::fit_subsets(models[row / sizes.size()], sizes[row % sizes.size()],
+                                 std::min(left, subsets_a_task),
+                                 job.key("subsets").child(task.index()));
+  });
+  std::vector<analysis::Subsets> rows(models.size() * sizes.size());
+  for (std::size_t task = 0; task < stage.tasks; ++task)
+    rows[task / blocks].add(outcome.rows[task]);
+
   const auto put = [&](const std::string& name, auto member, std::size_t last, auto unit) {
     job.put("/subsets/" + name, {joined(rows, member), {models.size(), sizes.size(), last}}, unit);
   };
@@ -158,9 +167,9 @@ std::vector<Stage> description_stages(const Study& study, std::size_t bands) {
   ranges.task_seconds = 3 * ranges.task_seconds + bands * range_subsets * subset_seconds;
   return {model_stage(study, "landscapes", bands, 1),
           {.name = "subsets",
-           .tasks = bands * sizes.size(),
-           .task_seconds =
-               study.settings.subsets * subset_seconds / std::max<std::size_t>(sizes.size(), 1)},
+           .tasks = bands * sizes.size() * subset_blocks(study),
+           .task_seconds = subsets_a_task * subset_seconds / std::max<std::size_t>(sizes.size(), 1),
+           .row_bytes = 8.0 * (study.settings.models.temperatures.size() + 2 * subsets_a_task)},
           ranges};
 }
 

@@ -45,7 +45,7 @@ class Rhythms final : public Command {
   }
 
   void run(Job& job) override {
-    settings_.check(job.options());
+    settings_.settle(job.options());
     const Study study(job, settings_, input_.read(job).series);
     plan_study(job, study);
     put_series(job, study.series);

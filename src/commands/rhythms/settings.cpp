@@ -1,9 +1,7 @@
 #include "commands/rhythms/settings.hpp"
 
-#include <algorithm>
-
 #include "commands/choices.hpp"
-#include "crowdspin/core/error.hpp"
+#include "commands/models/grids.hpp"
 
 namespace crowdspin::commands::rhythms {
 namespace {
@@ -74,7 +72,7 @@ void declare_models(options::Set& set, Settings& s) {
       .within(0, maxent::max_exact_spins);
   set.add("temperatures", s.models.temperatures,
           "Of the heat capacity; by default 0.25 to 3.4 in steps of 0.05")
-      .above(0);
+      .within(0.01, 100);
   set.add("subsets", s.subsets, "Random subsets of channels of each size")
       .fallback("100")
       .within(1, 1e4);
@@ -99,7 +97,7 @@ void Settings::declare(options::Set& set) {
   declare_models(set, *this);
 }
 
-void Settings::check(const options::Set& set) const {
+void Settings::settle(const options::Set& set) {
   if (surrogate.method != signal::SurrogateMethod::iaaft) {
     set.refuse({"iterations"}, "without --surrogate-method iaaft");
   }
@@ -112,11 +110,7 @@ void Settings::check(const options::Set& set) const {
   }
   if (until != Until::flows) set.refuse({"classes", "lags"}, "without --until flows");
   if (tests_only) set.refuse({"subsets"}, "with --tests-only");
-  const std::vector<double>& temperatures = models.temperatures;
-  if (temperatures.size() < 3 ||
-      std::ranges::adjacent_find(temperatures, std::greater_equal()) != temperatures.end()) {
-    throw InputError("--temperatures: give three or more in rising order, such as 0.5:2:0.05.");
-  }
+  models.temperatures = commands::models::temperature_grid(models.temperatures);
 }
 
 }  // namespace crowdspin::commands::rhythms

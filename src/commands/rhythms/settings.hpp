@@ -38,8 +38,8 @@ struct Settings {
   std::vector<Duration> lags;
 
   void declare(options::Set& set);
-  /// Refuses options that do not apply.
-  void check(const options::Set& set) const;
+  /// Refuses options that do not apply, and orders the temperatures.
+  void settle(const options::Set& set);
 };
 
 }  // namespace crowdspin::commands::rhythms

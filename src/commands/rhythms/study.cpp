@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
+#include "commands/models/grids.hpp"
 #include "crowdspin/analysis/bands.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
@@ -91,17 +91,7 @@ std::vector<std::size_t> lag_grid(const Study& study) {
   const auto longest = static_cast<std::size_t>(std::max(1.0, valid / 2));
   if (study.settings.lags.empty())
     return information::default_lags(std::min<std::size_t>(512, longest));
-  std::set<std::size_t> lags;
-  for (const Duration duration : study.settings.lags) {
-    const double lag = study.series.to_samples(duration, "--lags");
-    if (lag < 1 - 1e-9 || lag > longest || std::abs(lag - std::round(lag)) > 1e-6) {
-      throw InputError("--lags: {} does not suit. Give whole numbers of samples from {} to {}.",
-                       study.series.describe_length(lag), study.series.describe_length(1),
-                       study.series.describe_length(longest));
-    }
-    lags.insert(std::llround(lag));
-  }
-  return {lags.begin(), lags.end()};
+  return models::whole_lags(study.series, study.settings.lags, longest);
 }
 
 }  // namespace

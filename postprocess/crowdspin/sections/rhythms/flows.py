@@ -37,10 +37,10 @@ def _by_lag(run: Run, section: Section) -> None:
 def _matrix(run: Run, axes: Axes, entropy: Array, found: Array) -> None:
     image = axes.imshow(np.where(np.eye(run.bands), np.nan, entropy), vmin=0)
     axes.scatter(*np.nonzero(found.T), marker="*", color="white", edgecolors=RED, s=90)
-    run.name_bands(axes, "mean over the lags")
+    run.name_bands(axes, "bits, mean over the lags")
     axes.set_yticks(range(run.bands), run.marked_names)
     axes.set(xlabel="target", ylabel="source")
-    axes.figure.colorbar(image, ax=axes, label="bits")
+    axes.figure.colorbar(image, ax=axes)
 
 
 def _relative(flows: Array, direction: int) -> Array:

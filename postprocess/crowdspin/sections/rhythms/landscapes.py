@@ -28,10 +28,10 @@ def describe(run: Run, section: Section) -> None:
         for axes in sizes, number:
             axes.locator_params("y", integer=True)
 
-    section.table("metastable-states", "The states, with 1 for a linked channel (Table S4). A "
+    section.table("metastable-states", "The states, with ● for a linked channel (Table S4). A "
                   "basin is the share of all states whose descent ends there.", {
                       "band": [run.names[each] for each in band],
-                      "state": [" ".join("01"[int(spin)] for spin in state) for state in up],
+                      "state": ["".join("○●"[int(spin)] for spin in state) for state in up],
                       "linked": up.sum(axis=1), "energy": run.array("/minima/energy"),
                       "probability": run.array("/minima/probability"),
                       "basin, steepest": run.array("/minima/steepest_basin"),

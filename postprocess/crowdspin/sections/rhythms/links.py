@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from ...result import Array
 from ...section import Section
 from ...style import BLUE, GREY, NULL_RANGE, ORANGE, number
-from .run import Run, extent, quietly, shade
+from .run import Run, extent, quietly, range_columns, shade
 
 _MOST_COLUMNS = 1500
 
@@ -80,18 +80,17 @@ def _by_period(run: Run, section: Section) -> None:
             run.mark_bands(axes)
             axes.set(xscale="log", xlabel=f"period ({run.unit})")
 
-    low, high = extent(null)
     section.table("periods", "The threshold of locking and the link rate at each period.", {
         f"period ({run.unit})": x, "threshold": run.array("/sync/threshold"), "link rate": rate,
-        "surrogates from": low, "to": high}, rows_shown=3)
+        **range_columns(null)}, rows_shown=3)
 
 
 def _bands(run: Run, section: Section) -> None:
     section.table("bands", "The bands (Table S1). In figures, * marks the significant ones.", {
         **{f"{name} ({run.unit})": run.array(f"/bands/{path}") * run.per_sample for name, path in
-           (("period", "period"), ("from", "first_period"), ("to", "last_period"))},
+           (("period", "period"), ("shortest", "first_period"), ("longest", "last_period"))},
         "link rate": run.array("/bands/link_rate"),
-        "surrogates": run.array("/bands/null_link_rate"),
+        "surrogates, mean": run.array("/bands/null_link_rate"),
         "effect (s.d.)": run.array("/bands/effect"), "p": run.array("/bands/p_value"),
         "significant": run.significant,
         "harmonic of the cycle": [k or None for k in run.array("/bands/harmonic")]})

@@ -25,7 +25,8 @@ def _bands(run: Run) -> str:
     result = run.result
     searched = "/sync/excess_trend" in result
     choice = ("Bands were the peaks of the link rate's excess over shifted channels, found by "
-              "wavelet ridge matching after detrending." if searched else
+              "wavelet ridge matching after detrending, and placed at the spectrum's line where it "
+              "had one." if searched else
               "The bands were given in advance.")
     background = ("" if "/sync/background" not in result else
                   f" Because the channels shared a background ({result.text('/null/background')}), "

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ...result import Array
 from ...section import Section
 from ...style import GREY, INK, NULL_RANGE
-from .run import Run, extent, quietly, shade
+from .run import Run, extent, quietly, range_columns, shade
 
 _LARGEST_ENTROPY = 7  # spins; larger subsets have more states than a record can show
 
@@ -32,15 +32,15 @@ def _heat_capacity(run: Run, section: Section) -> None:
 
     section.table("heat-capacity", "The peaks. p is never below the band's own.", {
         "band": run.names, "height": height,
-        **dict(zip(("surrogates from", "to"), extent(null_height))),
+        **range_columns(null_height),
         "effect (s.d.)": run.array("/models/heat_capacity_effect"),
         "p": run.array("/models/heat_capacity_p_value"), "T": place,
-        **dict(zip(("surrogates' T from", "T to"), extent(null_place))),
+        **range_columns(null_place, "T"),
         "fit converged": run.array("/models/converged").astype(bool)})
 
 
 def _growth(run: Run, section: Section) -> None:
-    sizes = np.r_[run.array("/subsets/size"), len(run.channels)]
+    sizes = np.r_[run.array("/subsets/size").astype(int), len(run.channels)]
     peaks = np.c_[run.array("/subsets/peak_height").mean(axis=2), run.array("/models/peak_height")]
     null = run.array("/range/subset_peak_height")
     null = np.dstack([null, np.nanmax(run.array("/range/heat_capacity"), axis=2)])
@@ -70,7 +70,7 @@ def _growth(run: Run, section: Section) -> None:
 
     section.table("peak-growth", "The peak's linear growth with each further channel.", {
         "band": run.names, "slope": slopes(peaks),
-        **dict(zip(("surrogates from", "to"), extent(slopes(null))))})
+        **range_columns(slopes(null))})
 
 
 def _zipf(run: Run, section: Section) -> None:
@@ -89,9 +89,9 @@ def _zipf(run: Run, section: Section) -> None:
 
     section.table("states", "Transitions between states (Table S2), and Zipf slopes.", {
         "band": run.names, "transitions": run.array("/models/transitions").astype(int),
-        **dict(zip(("surrogates from", "to"), extent(run.array("/range/transitions")))),
+        **range_columns(run.array("/range/transitions")),
         **{f"slope, {name}": run.array(f"/zipf/{name}_slope") for name in ("data", "model")},
-        **dict(zip(("surrogates' slope from", "up to"), extent(run.array("/range/zipf_slope"))))})
+        **range_columns(run.array("/range/zipf_slope"), "slope")})
 
 
 def _multi_information(run: Run, section: Section) -> None:

@@ -111,5 +111,11 @@ def extent(surrogates: Array) -> tuple[Array, Array]:
     return low, high
 
 
+def range_columns(surrogates: Array, quantity: str = "") -> dict[str, Array]:
+    """That range, for a table."""
+    return {f"surrogates, {end} {quantity}".strip(): values
+            for end, values in zip(("low", "high"), extent(surrogates))}
+
+
 def shade(axes: Axes, x: Array, surrogates: Array, **style: Any) -> None:
     axes.fill_between(x, *extent(surrogates), **{"color": NULL_RANGE, "linewidth": 0, **style})
