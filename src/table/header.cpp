@@ -52,14 +52,15 @@ bool looks_like_data(const SampleRow& row, const std::vector<Kind>& kinds) {
   return fitting >= unfitting;
 }
 
-/// Whether the first column names the rows, as the index that pandas and R write.
-bool has_row_names(Rows rows, bool from_one) {
+/// Whether the first column names the rows, as the index that pandas and R write. Taken `strictly`,
+/// times and the number 0 do not, since a decimal comma may be what makes such rows longer.
+bool has_row_names(Rows rows, bool strictly) {
   std::set<std::string_view> seen;
   return !rows.empty() && std::ranges::all_of(rows, [&](const SampleRow& row) {
     const std::string_view name = row.cells.front();
     const Kind kind = kind_of(name);
-    const bool is_index = std::ranges::all_of(name, is_digit) && !(from_one && name == "0");
-    const bool fits = kind == Kind::number ? is_index : kind == Kind::text || !from_one;
+    const bool is_index = std::ranges::all_of(name, is_digit) && !(strictly && name == "0");
+    const bool fits = kind == Kind::number ? is_index : kind == Kind::text || !strictly;
     return !name.empty() && fits && seen.insert(name).second;
   });
 }
@@ -178,7 +179,7 @@ Row names_in_header(const SampleRow& header, Rows data, const Sample& sample) {
   };
   const auto fills_last = [&](const SampleRow& row) { return row.filled > names.size(); };
   if (std::ranges::all_of(data, is_one_longer) && std::ranges::any_of(data, fills_last) &&
-      has_row_names(data, true)) {
+      has_row_names(data, sample.dialect.separator != ' ')) {
     names.insert(names.begin(), "");  // R's write.table leaves the corner out
   }
   if (names.front().starts_with('#') && names.size() > 1 && !names[1].starts_with('#') &&

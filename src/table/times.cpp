@@ -119,7 +119,8 @@ std::optional<Microseconds> take_clock(std::string_view& text) {
   if (!text.empty()) {
     hour = take_half_day(text, hour);
   }
-  if (hour < 0 || minute < 0 || minute > 59 || second < 0 || second > 60) {
+  constexpr int most_hours = 10'000'000;  // so that differences of times fit their type
+  if (hour < 0 || hour > most_hours || minute < 0 || minute > 59 || second < 0 || second > 60) {
     return std::nullopt;
   }
   if (fraction && !has_seconds) {
@@ -246,8 +247,13 @@ std::optional<Moment> parse_date(std::string_view text, DateOrder order) {
 }
 
 std::optional<Microseconds> parse_clock(std::string_view text) {
-  const auto clock = take_clock(text);
-  return text.empty() ? clock : std::nullopt;
+  std::string_view rest = text;
+  const std::string_view digits = take_digits(rest);
+  const bool has_days = !digits.empty() && digits.size() <= 6 && take(rest, " days ");
+  if (!has_days) rest = text;
+  const auto clock = take_clock(rest);
+  if (!clock || !rest.empty()) return std::nullopt;
+  return *clock + (has_days ? value_of(digits) * one_day : 0);
 }
 
 std::string format_date(Microseconds time) {

@@ -151,7 +151,7 @@ TEST(LongTable, AbsentRowsAreMissing) {
   EXPECT_EQ(brief(text, {.channel_column = {"city"}}), "0+1: x2 1 2 3; x10 4 5 nan");
   EXPECT_EQ(brief(text, {.channel_column = {"2"}, .absent_as_zero = true, .top = 1}),
             "0+1: x10 4 5 0");
-  const testing::TextFile map("x2,all\nx10,all\n");
+  const testing::TextFile map("Channel,note,ID\nall,,x2\nall,,x10\n");
   EXPECT_EQ(brief(text, {.channel_column = {"2"}, .channel_map = map.path()}), "0+1: all 5 7 nan");
   EXPECT_EQ(brief("t,c,kg\n0,a,1\n0,b,2\n1,a,3\n1,b,4\n", {.channel_column = {"c"}}),
             "0+1: a 1 3; b 2 4");

@@ -83,6 +83,7 @@ TEST(Reader, TellsSeparatorsFromMarksInsideCells) {
 TEST(Reader, FindsHeadersOfPandasAndR) {
   EXPECT_EQ(content(",0,1\n0,5,6\n1,7,8\n"), "|0|1: 0|5|6; 1|7|8");
   EXPECT_EQ(content("\"a\" \"b\"\n\"1\" 5 6\n\"2\" 7 8\n"), "|a|b: 1|5|6; 2|7|8");
+  EXPECT_EQ(content("  a  b\n0  5  6\n1  7  8\n"), "|a|b: 0|5|6; 1|7|8");
   EXPECT_EQ(content("time,101,102\n0,5,6\n1,7,8\n"), "time|101|102: 0|5|6; 1|7|8");
   EXPECT_EQ(content(",0.5\n1.5,2\n2.5,3\n"), "|0.5; 1.5|2; 2.5|3");
 }

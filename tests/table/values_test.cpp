@@ -107,6 +107,7 @@ TEST(Times, ElapsedTimesTakeTheirUnitFromTheHeader) {
   EXPECT_THAT(seconds("minute\n0\n2\n"), ElementsAre(0, 120));
   EXPECT_THAT(seconds("Time (ms),a\n0,1\n2,1\n"), ElementsAre(0, 0.002));
   EXPECT_THAT(seconds("t\n00:01:20.956\n01:20.5\n12:05 AM\n"), ElementsAre(80.956, 80.5, 300));
+  EXPECT_THAT(seconds("t,a\n0 days 23:59:00,1\n1 days 00:00:00,1\n"), ElementsAre(86340, 86400));
   EXPECT_REFUSED(seconds("t\n23:59\n00:00\n"), "midnight");
 }
 

@@ -26,7 +26,8 @@ struct Moment {
 std::optional<Moment> parse_date(std::string_view text, DateOrder order = DateOrder::detect);
 
 /// A time of day or an elapsed time: H:MM, H:MM:SS, H:MM:SS.fff or M:SS.fff, with an optional AM or
-/// PM. The fraction may follow a comma, and the hours may pass 24.
+/// PM. The fraction may follow a comma, the hours may pass 24, and "2 days " may come first, as
+/// pandas writes it.
 std::optional<Microseconds> parse_clock(std::string_view text);
 
 /// "2011-05-18 09:05:00", with a fraction only if there is one.

@@ -23,10 +23,18 @@ std::optional<std::size_t> counting_number(std::string_view text) {
 ChannelMap::ChannelMap(const SeriesRequest& request) : path_(request.channel_map) {
   if (path_.empty()) return;
   // A header that goes unnoticed is one more id, and does no harm.
-  table::Reader reader(path_, {.encoding = request.format.encoding});
-  if (reader.columns() != 2) {
-    throw InputError("--channel-map: {} has {}, and must have two: id and channel", path_,
-                     count_of(reader.columns(), "column"));
+  const auto names_both = [](table::Cells cells) {
+    return std::ranges::count(cells, "id", table::folded) > 0 &&
+           std::ranges::count(cells, "channel", table::folded) > 0;
+  };
+  table::Reader reader(path_, {.encoding = request.format.encoding}, {.is_header = names_both});
+  const bool is_named = reader.find("id") && reader.find("channel");
+  const std::size_t id_column = is_named ? reader.column("id") : 0;
+  const std::size_t channel_column = is_named ? reader.column("channel") : 1;
+  if (!is_named && reader.columns() != 2) {
+    throw InputError(
+        "--channel-map: {} has {}, and must have two, or a header that names id and channel", path_,
+        count_of(reader.columns(), "column"));
   }
   const auto add = [&](std::string_view id, std::string_view name) {
     const std::uint32_t channel = channels_.add(name);
@@ -34,10 +42,12 @@ ChannelMap::ChannelMap(const SeriesRequest& request) : path_(request.channel_map
     if (index == channel_of_id_.size()) channel_of_id_.push_back(channel);
     return channel_of_id_[index] == channel;
   };
-  if (reader.layout().has_header) add(reader.layout().names[0], reader.layout().names[1]);
+  if (reader.layout().has_header && !is_named)
+    add(reader.layout().names[0], reader.layout().names[1]);
   while (reader.next()) {
-    if (!reader.lacks_name(1) && !add(reader.cell(0), reader.cell(1))) {
-      reader.reject(0, "already has another channel: keep one row for each id");
+    if (!reader.lacks_name(channel_column) &&
+        !add(reader.cell(id_column), reader.cell(channel_column))) {
+      reader.reject(id_column, "already has another channel: keep one row for each id");
     }
   }
 }

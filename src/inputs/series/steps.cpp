@@ -114,7 +114,8 @@ std::optional<double> likely_step(std::span<const Block> blocks) {
     return steps > 0 ? length / steps : step;
   };
   const double mean = mean_step(mean_step(median, 1), HUGE_VAL);
-  const double rounded = std::round(mean / table::one_second) * table::one_second;
+  const double rounded =
+      mean < table::one_day ? std::round(mean / table::one_second) * table::one_second : median;
   for (const double step : {rounded, median, mean}) {
     if (step > 0 && keep_to_step(blocks, step)) return step;
   }
