@@ -86,33 +86,19 @@ PlaneCounter::PlaneCounter(const Symbols& target, const Embedding& embedding)
       times_(target.values.size()),
       values_(planes_of(target.values, target.classes)),
       pasts_(past_planes(target, embedding.history, embedding)),
-      futures_(values_.rows() + 1, times_),
+      recent_pasts_(embedding.recent_past ? pasts_.rows() : 0, times_),
       usable_(1, times_),
       rows_(pasts_.rows() * values_.rows(), times_),
       row_totals_(rows_.rows()) {}
 
 void PlaneCounter::set_lag(std::size_t lag) {
-  const std::size_t words = values_.words();
-  const std::size_t classes = values_.rows();
-  std::fill_n(usable_.row(0), words, 0);
+  std::fill_n(usable_.row(0), usable_.words(), 0);
   for_each_usable_run(embedding_, times_, lag, [&](std::size_t first, std::size_t end) {
     set_bits(usable_.row(0), first, end);
   });
-  for (std::size_t future = 0; future < classes; ++future) {
-    shift_row(values_.row(future), lag, words, futures_.row(future));
-    intersect_rows(futures_.row(future), usable_.row(0), words, futures_.row(future));
-  }
-  for (std::size_t past = 0; past < pasts_.rows(); ++past) {
-    const std::uint64_t* times = pasts_.row(past);
-    if (const std::size_t shift = past_shift(embedding_, lag); shift > 0) {
-      shift_row(times, shift, words, futures_.row(classes));  // the spare row
-      times = futures_.row(classes);
-    }
-    for (std::size_t future = 0; future < classes; ++future) {
-      intersect_rows(times, futures_.row(future), words, rows_.row(past * classes + future));
-    }
-  }
-  count_overlaps(rows_, usable_, 1, row_totals_.data());
+  const std::size_t shift = past_shift(embedding_, lag);
+  if (shift > 0) shift_planes(pasts_, shift, recent_pasts_);
+  join_planes(shift > 0 ? recent_pasts_ : pasts_, values_, lag, usable_, rows_, row_totals_.data());
 }
 
 JointTable PlaneCounter::count(const Source& source) {

@@ -49,7 +49,7 @@ class PlaneCounter {
   std::size_t times_;
   Planes values_;
   Planes pasts_;
-  Planes futures_;
+  Planes recent_pasts_;
   Planes usable_;  ///< The times whose terms all lie within one segment.
   Planes rows_;
   std::vector<std::uint32_t> row_totals_;

@@ -34,12 +34,13 @@ class Planes {
 /// A row for each code below `count`, set at the times that have it.
 Planes planes_of(std::span<const std::uint8_t> codes, std::size_t count);
 
-/// out(t) = in(t + shift)
-void shift_row(const std::uint64_t* in, std::size_t shift, std::size_t words, std::uint64_t* out);
+/// out(t) = in(t + shift), in each row.
+void shift_planes(const Planes& in, std::size_t shift, Planes& out);
 
-/// out = a & b
-void intersect_rows(const std::uint64_t* a, const std::uint64_t* b, std::size_t words,
-                    std::uint64_t* out);
+/// Row [past, future] of `rows` becomes pasts[past](t) & values[future](t + lag) & usable(t), and
+/// `totals` counts each row.
+void join_planes(const Planes& pasts, const Planes& values, std::size_t lag, const Planes& usable,
+                 Planes& rows, std::uint32_t* totals);
 
 /// counts[i][j] = the times set in both row i of `a` and row j of `b`, for j below `columns`.
 /// `counts` has `b.rows()` columns.

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "information/planes.hpp"
@@ -27,24 +26,63 @@ void mark_code(std::span<const std::uint8_t> codes, std::uint8_t code, std::uint
   for (; t < codes.size(); ++t) row[t / 64] |= std::uint64_t{codes[t] == code} << (t % 64);
 }
 
-void shift_words(const std::uint64_t* in, std::size_t shift, std::size_t words,
-                 std::uint64_t* out) {
+/// The vector that starts `shift` times after word `word`; zeros beyond the row.
+HWY_INLINE hn::Vec<Words> load_shifted(const std::uint64_t* row, std::size_t words,
+                                       std::size_t word, std::size_t shift) {
   const Words d;
-  const int bits = static_cast<int>(shift % 64);
-  std::size_t w = 0;
-  for (std::size_t from = shift / 64; from < words; from += hn::Lanes(d), w += hn::Lanes(d)) {
-    const auto low = hn::ShiftRightSame(hn::LoadU(d, in + from), bits);
-    const auto high = hn::ShiftLeftSame(hn::ShiftLeft<1>(hn::LoadU(d, in + from + 1)), 63 - bits);
-    hn::Store(hn::Or(low, high), d, out + w);
-  }
-  std::fill(out + w, out + words, 0);
+  const std::size_t from = word + shift / 64;
+  if (from >= words) return hn::Zero(d);
+  const auto low = hn::Shr(hn::LoadU(d, row + from), hn::Set(d, shift % 64));
+  const auto next = hn::LoadU(d, row + from + 1);
+  return hn::Or(low, hn::Shl(hn::Add(next, next), hn::Set(d, 63 - shift % 64)));
 }
 
-void intersect_words(const std::uint64_t* a, const std::uint64_t* b, std::size_t words,
-                     std::uint64_t* out) {
+void shift_rows(const Planes& in, std::size_t shift, Planes& out) {
   const Words d;
+  for (std::size_t row = 0; row < in.rows(); ++row) {
+    for (std::size_t w = 0; w < in.words(); w += hn::Lanes(d)) {
+      hn::Store(load_shifted(in.row(row), in.words(), w, shift), d, out.row(row) + w);
+    }
+  }
+}
+
+/// Joins one future with `Count` pasts from `past` on.
+template <std::size_t Count>
+void join_tile(const Planes& pasts, std::size_t past, const Planes& values, std::size_t future,
+               std::size_t lag, const std::uint64_t* usable, Planes& rows, std::uint32_t* totals) {
+  const Words d;
+  const std::size_t words = values.words();
+  const std::uint64_t* value = values.row(future);
+  std::array<const std::uint64_t*, Count> in;
+  std::array<std::uint64_t*, Count> out;
+  hn::Vec<Words> sums[Count];
+  for (std::size_t i = 0; i < Count; ++i) {
+    in[i] = pasts.row(past + i);
+    out[i] = rows.row((past + i) * values.rows() + future);
+    sums[i] = hn::Zero(d);
+  }
   for (std::size_t w = 0; w < words; w += hn::Lanes(d)) {
-    hn::Store(hn::And(hn::Load(d, a + w), hn::Load(d, b + w)), d, out + w);
+    const auto later = hn::And(load_shifted(value, words, w, lag), hn::Load(d, usable + w));
+    for (std::size_t i = 0; i < Count; ++i) {
+      const auto both = hn::And(later, hn::Load(d, in[i] + w));
+      hn::Store(both, d, out[i] + w);
+      sums[i] = hn::Add(sums[i], hn::PopulationCount(both));
+    }
+  }
+  for (std::size_t i = 0; i < Count; ++i) {
+    totals[(past + i) * values.rows() + future] = hn::GetLane(hn::SumOfLanes(d, sums[i]));
+  }
+}
+
+void join_rows(const Planes& pasts, const Planes& values, std::size_t lag, const Planes& usable,
+               Planes& rows, std::uint32_t* totals) {
+  for (std::size_t past = 0; past < pasts.rows();) {
+    const bool whole_tile = past + 3 <= pasts.rows();
+    const auto join = whole_tile ? join_tile<3> : join_tile<1>;
+    for (std::size_t future = 0; future < values.rows(); ++future) {
+      join(pasts, past, values, future, lag, usable.row(0), rows, totals);
+    }
+    past += whole_tile ? 3 : 1;
   }
 }
 
@@ -99,8 +137,8 @@ HWY_AFTER_NAMESPACE();
 namespace crowdspin::information {
 
 HWY_EXPORT(mark_code);
-HWY_EXPORT(shift_words);
-HWY_EXPORT(intersect_words);
+HWY_EXPORT(shift_rows);
+HWY_EXPORT(join_rows);
 HWY_EXPORT(count_table);
 HWY_EXPORT(plane_cell_limit);
 
@@ -112,13 +150,13 @@ Planes planes_of(std::span<const std::uint8_t> codes, std::size_t count) {
   return planes;
 }
 
-void shift_row(const std::uint64_t* in, std::size_t shift, std::size_t words, std::uint64_t* out) {
-  HWY_DYNAMIC_DISPATCH(shift_words)(in, shift, words, out);
+void shift_planes(const Planes& in, std::size_t shift, Planes& out) {
+  HWY_DYNAMIC_DISPATCH(shift_rows)(in, shift, out);
 }
 
-void intersect_rows(const std::uint64_t* a, const std::uint64_t* b, std::size_t words,
-                    std::uint64_t* out) {
-  HWY_DYNAMIC_DISPATCH(intersect_words)(a, b, words, out);
+void join_planes(const Planes& pasts, const Planes& values, std::size_t lag, const Planes& usable,
+                 Planes& rows, std::uint32_t* totals) {
+  HWY_DYNAMIC_DISPATCH(join_rows)(pasts, values, lag, usable, rows, totals);
 }
 
 void count_overlaps(const Planes& a, const Planes& b, std::size_t columns, std::uint32_t* counts) {

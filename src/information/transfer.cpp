@@ -131,7 +131,7 @@ std::vector<Symbols> shifted_sources(std::span<const Symbols> sources, std::size
     const auto from = sources[channel].values.begin();
     for_each_segment(boundaries, sources[channel].values.size(), [&](auto first, auto end) {
       const std::size_t length = end - first;
-      const std::size_t guard = std::min(longest_lag + 1, length / 40);
+      const std::size_t guard = std::min(2 * longest_lag + 1, length / 40);
       const std::size_t shift =
           guard == 0 ? random.below(length) : guard + random.below(length - 2 * guard + 1);
       std::rotate_copy(from + first, from + first + shift, from + end,

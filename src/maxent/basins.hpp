@@ -13,7 +13,4 @@ void sort_deepest_first(std::vector<Minimum>& minima);
 /// Minima, basins and saddles from all states.
 Landscape exact_landscape(const Model& model, const Patterns& patterns);
 
-/// Basins from descents that start at random, and saddles from direct paths.
-Landscape sampled_landscape(const Model& model, const Patterns& patterns, const RandomKey& key);
-
 }  // namespace crowdspin::maxent

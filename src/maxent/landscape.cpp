@@ -37,21 +37,27 @@ void sort_deepest_first(std::vector<Minimum>& minima) {
   });
 }
 
-Landscape explore_landscape(const Model& model, const Patterns& patterns, const RandomKey& key) {
-  Landscape landscape = model.spins <= max_exact_basin_spins
-                            ? exact_landscape(model, patterns)
-                            : sampled_landscape(model, patterns, key);
+Landscape Explorer::result() const {
+  Landscape landscape = model_.spins <= max_exact_basin_spins ? exact_landscape(model_, patterns_)
+                                                              : sampled_landscape();
   const double log_partition =
-      model.spins <= max_exact_spins ? exact_moments(model).log_partition : missing;
+      model_.spins <= max_exact_spins ? exact_moments(model_).log_partition : missing;
   for (Minimum& minimum : landscape.minima) {
     minimum.probability = std::exp(-minimum.energy - log_partition);
   }
-  for (std::size_t p = 0; p < patterns.size(); ++p) {
+  for (std::size_t p = 0; p < patterns_.size(); ++p) {
     const std::int32_t basin = landscape.basin_of_pattern[p];
     if (basin == Landscape::no_basin) continue;
-    landscape.minima[basin].occupancy += patterns.counts()[p] / patterns.samples();
+    landscape.minima[basin].occupancy += patterns_.counts()[p] / patterns_.samples();
   }
   return landscape;
+}
+
+Landscape explore_landscape(const Model& model, const Patterns& patterns, const RandomKey& key) {
+  Explorer explorer(model, patterns, key);
+  while (explorer.advance()) {
+  }
+  return explorer.result();
 }
 
 }  // namespace crowdspin::maxent

@@ -1,5 +1,3 @@
-#include <map>
-
 #include "crowdspin/core/parallel.hpp"
 #include "maxent/basins.hpp"
 #include "maxent/descent.hpp"
@@ -9,6 +7,8 @@ namespace crowdspin::maxent {
 namespace {
 
 using Bits = std::vector<std::uint64_t>;
+
+constexpr std::size_t random_starts = 10'000;
 
 /// Tests the states that no flip within their block can lower.
 std::vector<Bits> enumerate_minima(const Model& model, const LocalFields& local) {
@@ -38,19 +38,6 @@ std::vector<Bits> enumerate_minima(const Model& model, const LocalFields& local)
   return minima;
 }
 
-/// Where each of `count` descents ends; empty for a plateau.
-std::vector<Bits> ends_of(std::size_t count, const std::function<Walker(std::size_t)>& descend) {
-  constexpr std::size_t run = 256;
-  std::vector<Bits> ends(count);
-  parallel_for((count + run - 1) / run, [&](std::size_t block) {
-    for (std::size_t i = block * run; i < std::min(count, (block + 1) * run); ++i) {
-      const Walker walker = descend(i);
-      if (walker.at_strict_minimum()) ends[i].assign(walker.state().begin(), walker.state().end());
-    }
-  });
-  return ends;
-}
-
 Bits random_state(std::size_t spins, Random& random) {
   Bits state(words_for(spins));
   for (std::uint64_t& word : state) word = random();
@@ -74,48 +61,63 @@ std::vector<Saddle> saddles_of_direct_paths(const Model& model, const LocalField
 
 }  // namespace
 
-Landscape sampled_landscape(const Model& model, const Patterns& patterns, const RandomKey& key) {
-  constexpr std::size_t starts = 10'000;
-  const LocalFields local(model);
-  const auto from_anywhere = [&](bool steepest) {
-    return ends_of(starts, [&](std::size_t start) {
-      Random random(key.child(start));
-      Walker walker(local, model.spins, random_state(model.spins, random));
-      steepest ? walker.descend_steepest() : walker.descend_randomly(random);
-      return walker;
-    });
+bool Explorer::advance() {
+  if (model_.spins <= max_exact_basin_spins) return false;
+  const LocalFields local(model_);
+  const auto descend = [&](std::size_t descent) {
+    const bool from_pattern = descent >= 2 * random_starts;
+    Random random(key_.child(descent));
+    Walker walker(local, model_.spins,
+                  from_pattern ? patterns_.state(descent - 2 * random_starts)
+                               : State(random_state(model_.spins, random)));
+    const bool steepest = from_pattern || descent < random_starts;
+    steepest ? walker.descend_steepest() : walker.descend_randomly(random);
+    return walker.at_strict_minimum() ? Bits(walker.state().begin(), walker.state().end()) : Bits();
   };
-  const std::vector<Bits> data_ends = ends_of(patterns.size(), [&](std::size_t index) {
-    Walker walker(local, model.spins, patterns.state(index));
-    walker.descend_steepest();
-    return walker;
+  const std::size_t first = end_of_descent_.size();
+  const std::size_t left = 2 * random_starts + patterns_.size() - first;
+  std::vector<Bits> ends(std::min(left, 200'000'000 / (model_.spins * model_.spins)));
+  constexpr std::size_t blocks = 64;
+  parallel_for(blocks, [&](std::size_t block) {
+    for (std::size_t i = block; i < ends.size(); i += blocks) ends[i] = descend(first + i);
   });
-
-  Landscape landscape;
-  landscape.all_minima = model.spins <= max_exact_spins;
-  landscape.exact_basins = false;
-  std::map<Bits, Minimum> found;
-  if (landscape.all_minima) {
-    for (const Bits& state : enumerate_minima(model, local)) found.try_emplace(state);
+  for (const Bits& end : ends) {
+    end_of_descent_.push_back(end.empty() ? Landscape::no_basin
+                                          : static_cast<std::int32_t>(ends_.add(end)));
   }
-  for (const Bits& end : data_ends) found.try_emplace(end);
-  for (const Bits& end : from_anywhere(true)) found[end].steepest_basin += 1.0 / starts;
-  for (const Bits& end : from_anywhere(false)) found[end].random_basin += 1.0 / starts;
-  found.erase(Bits());
-  for (auto& [state, minimum] : found) {
-    minimum.state = state;
-    minimum.energy = Walker(local, model.spins, state).energy();
-    landscape.minima.push_back(std::move(minimum));
+  return ends.size() < left;
+}
+
+Landscape Explorer::sampled_landscape() const {
+  const LocalFields local(model_);
+  Landscape landscape;
+  landscape.all_minima = model_.spins <= max_exact_spins;
+  landscape.exact_basins = false;
+  Patterns found = ends_;
+  if (landscape.all_minima) {
+    for (const Bits& state : enumerate_minima(model_, local)) found.add(state);
+  }
+  const std::vector<double> energies = pattern_energies(model_, found);
+  for (std::size_t m = 0; m < found.size(); ++m) {
+    landscape.minima.push_back({{found.state(m).begin(), found.state(m).end()}, energies[m]});
   }
   sort_deepest_first(landscape.minima);
+  std::vector<std::int32_t> depth_rank(found.size());
+  for (std::size_t m = 0; m < found.size(); ++m)
+    depth_rank[found.add(landscape.minima[m].state)] = m;
 
-  Patterns numbering(model.spins);
-  for (const Minimum& minimum : landscape.minima) numbering.add(minimum.state);
-  for (const Bits& end : data_ends) {
-    landscape.basin_of_pattern.push_back(
-        end.empty() ? Landscape::no_basin : static_cast<std::int32_t>(numbering.add(end)));
+  for (std::size_t descent = 0; descent < end_of_descent_.size(); ++descent) {
+    const std::int32_t end = end_of_descent_[descent];
+    const std::int32_t basin = end == Landscape::no_basin ? end : depth_rank[end];
+    if (descent >= 2 * random_starts) {
+      landscape.basin_of_pattern.push_back(basin);
+    } else if (basin != Landscape::no_basin) {
+      Minimum& minimum = landscape.minima[basin];
+      (descent < random_starts ? minimum.steepest_basin : minimum.random_basin) +=
+          1.0 / random_starts;
+    }
   }
-  landscape.saddles = saddles_of_direct_paths(model, local, landscape.minima);
+  landscape.saddles = saddles_of_direct_paths(model_, local, landscape.minima);
   return landscape;
 }
 

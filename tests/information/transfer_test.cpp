@@ -104,7 +104,7 @@ TEST(Transfer, ShiftsRotateEachSegmentBeyondTheLags) {
   for (std::size_t seed = 0; seed < 300; ++seed) {
     const auto values =
         shifted_sources({&ramp, 1}, 3, RandomKey(seed), std::array<std::size_t, 1>{200})[0].values;
-    ASSERT_TRUE(values[0] > 3 && values[0] < 197);
+    ASSERT_TRUE(values[0] >= 5 && values[0] <= 195);
     for (int t = 0; t < 250; ++t) {
       ASSERT_EQ(values[t], t < 200 ? (values[0] + t) % 200 : 200 + (values[200] + t) % 50);
     }

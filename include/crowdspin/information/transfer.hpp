@@ -40,8 +40,8 @@ std::vector<double> transfer_entropy(const Symbols& source, const Symbols& targe
                                      const Embedding& embedding = {});
 
 /// The null that keeps autocorrelation: each channel, with its gaps, is rotated at random within
-/// each segment. Rotations by up to `longest_lag` would only move a real flow to another lag and
-/// are not drawn, but never more than a twentieth of all rotations is excluded.
+/// each segment. Rotations by up to twice `longest_lag` would only move a real flow to another lag
+/// or direction and are not drawn, but never more than a twentieth of all rotations is excluded.
 std::vector<Symbols> shifted_sources(std::span<const Symbols> sources, std::size_t longest_lag,
                                      const RandomKey& key,
                                      std::span<const std::size_t> boundaries = {});

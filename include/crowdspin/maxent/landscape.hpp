@@ -53,6 +53,34 @@ struct Landscape {
   }
 };
 
+/// An exploration that can be paused, since a large model descends from every pattern. The model
+/// and the patterns must outlive it.
+class Explorer {
+ public:
+  Explorer(const Model& model, const Patterns& patterns, const RandomKey& key)
+      : model_(model), patterns_(patterns), key_(key), ends_(model.spins) {}
+
+  /// Does a slice of the descents. False once all are done.
+  bool advance();
+  [[nodiscard]] Landscape result() const;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(ends_, end_of_descent_);
+  }
+
+ private:
+  [[nodiscard]] Landscape sampled_landscape() const;
+
+  const Model& model_;
+  const Patterns& patterns_;
+  RandomKey key_;
+  Patterns ends_;
+  /// The steepest descents from random states, the random ones, and those from the patterns.
+  std::vector<std::int32_t> end_of_descent_;
+};
+
+/// A whole exploration without pauses.
 Landscape explore_landscape(const Model& model, const Patterns& patterns, const RandomKey& key);
 
 }  // namespace crowdspin::maxent

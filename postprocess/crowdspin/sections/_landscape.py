@@ -85,13 +85,12 @@ def _basins_over_time(result: Result, shown: int, section: Section) -> None:
                     height=1.5 + 0.09 * shown)
     def draw(figure: Figure) -> None:
         basin = result.array("/landscape/sample_basin")
-        bins = min(basin.size, 600)
+        bins = min(basin.size, 300)
         column = np.arange(basin.size) * bins // basin.size
         drawn = (basin >= 0) & (basin < shown)
         counts = np.bincount(basin[drawn] * bins + column[drawn], minlength=shown * bins)
         axes = figure.subplots()
         image = axes.imshow(counts.reshape(shown, bins) / np.bincount(column), cmap="Blues", vmin=0,
-                            vmax=1, extent=(0, basin.size, shown + 0.5, 0.5),
-                            interpolation="nearest")
+                            extent=(0, basin.size, shown + 0.5, 0.5), interpolation="nearest")
         axes.set(xlabel="sample", ylabel="state", yticks=range(1, shown + 1, 1 + shown // 13))
         figure.colorbar(image, label="share of samples")

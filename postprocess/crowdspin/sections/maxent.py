@@ -53,6 +53,7 @@ def _parameters(result: Result, section: Section) -> None:
         fields.hlines(places, h - 1.96 * h_error, h + 1.96 * h_error, color=BLUE, linewidth=1)
         fields.plot(h, places, "o", color=BLUE, markersize=4 if h.size < 50 else 2)
         fields.set(xlabel="field h")
+        fields.locator_params(axis="x", nbins=4)
         reach = max(np.abs(j).max(), 1e-9)
         image = couplings.imshow(j, cmap="RdBu_r", vmin=-reach, vmax=reach, interpolation="nearest")
         name_axes(couplings, names)
@@ -74,28 +75,34 @@ def _checks(result: Result, section: Section) -> None:
     def both(name: str) -> tuple[Array, Array]:
         return result.array(f"/checks/data/{name}"), result.array(f"/checks/model/{name}")
 
-    slopes = " and ".join(number(float(slope), 3) for slope in both("zipf_slope"))
+    slopes = both("zipf_slope")
+    has_zipf = bool(np.isfinite(slopes).all())
+    ranking = (f"Last are the states by rank, with a slope of {slopes[0]:.2f} in the data and "
+               f"{slopes[1]:.2f} in the model; Zipf's law is −1." if has_zipf
+               else "Too few states repeat for a Zipf plot.")
 
-    @section.figure("checks", "The number of up spins; connected correlations of three spins; and "
-                    f"the states by rank, whose slopes in data and model are {slopes} (Zipf's law "
-                    "is −1).", height=2.9)
+    @section.figure("checks", "The number of up spins, and the connected correlations of three "
+                    f"spins. {ranking}", height=2.9, width=8 if has_zipf else 5.6)
     def draw(figure: Figure) -> None:
-        counts, triplets, zipf = figure.subplots(1, 3)
+        counts, triplets, *others = figure.subplots(1, 2 + has_zipf)
         data, model = both("up_count")
         counts.plot(np.where(data > 0, data, np.nan), "o", color=INK, markersize=3)
         counts.plot(model, color=BLUE)
         counts.set(xlabel="up spins", ylabel="probability", yscale="log",
-                   ylim=(data[data > 0].min() / 5, 1.5))
+                   ylim=(data[data > 0].min() / 5, data.max() * 5))
+        counts.legend(["data", "model"], loc="upper center", ncols=2)
         counts.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         triplets.plot(*both("triplets"), ".", color=BLUE, markersize=3, rasterized=True)
         triplets.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
-        triplets.set(xlabel="triplets in the data", ylabel="in the model")
+        low, high = np.min(both("triplets"), initial=-1e-6), np.max(both("triplets"), initial=1e-6)
+        reach = 1.05 * low - 0.05 * high, 1.05 * high - 0.05 * low
+        triplets.set(xlabel="triplets in the data", ylabel="in the model", xlim=reach, ylim=reach)
         triplets.locator_params(nbins=4)
         ranks, shares = both("zipf_rank"), both("zipf_probability")
-        zipf.loglog(ranks[0], shares[0], "o", color=INK, markersize=2.5)
-        zipf.loglog(ranks[1], shares[1], color=BLUE)
-        zipf.set(xlabel="rank", ylabel="probability")
-        zipf.legend(["data", "model"])
+        for zipf in others:
+            zipf.loglog(ranks[0], shares[0], "o", color=INK, markersize=2.5)
+            zipf.loglog(ranks[1], shares[1], color=BLUE)
+            zipf.set(xlabel="rank", ylabel="probability")
 
 
 def _spread(axes: Axes, sizes: Array, values: Array) -> None:
@@ -132,6 +139,6 @@ def _heat_capacity(result: Result, section: Section) -> None:
         _spread(peak, sizes, result.array("/subsets/peak_height") / sizes[:, None])
         peak.plot(spins, result.number("/heat_capacity/peak_height") / spins, "s", color=INK)
         peak.set(ylabel="peak / spins")
-        _spread(ratio, sizes, result.array("/subsets/multi_information_ratio"))
-        ratio.plot(spins, result.number("/maxent/multi_information_ratio"), "s", color=INK)
+        small = sizes <= 7  # The entropy of more spins needs too many samples.
+        _spread(ratio, sizes[small], result.array("/subsets/multi_information_ratio")[small])
         ratio.set(ylabel="multi-information ratio")

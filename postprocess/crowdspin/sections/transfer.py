@@ -108,6 +108,8 @@ def _by_lag(result: Result, flows: _Flows, section: Section) -> None:
             if flows.lags[-1] >= 30 * flows.lags[0]:
                 axes.set_xscale("log")
                 axes.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
-            axes.set(title=" → ".join(label(flows.names[i], 14) for i in pair), ylim=(0, None))
+            source, target = (label(flows.names[i]) for i in pair)
+            gap = "\n" if len(source + target) > 24 else " "
+            axes.set(title=f"{source}{gap}→ {target}", ylim=(0, None))
         figure.supxlabel("lag (samples)", fontsize=9)
         figure.supylabel("bits", fontsize=9)

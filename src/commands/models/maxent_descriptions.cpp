@@ -2,7 +2,6 @@
 
 #include "commands/models/maxent_study.hpp"
 #include "commands/rhythms/rows.hpp"
-#include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/maxent/checks.hpp"
 #include "crowdspin/maxent/landscape.hpp"
@@ -167,12 +166,13 @@ void describe_heat_capacity(Job& job, const MaxentStudy& study, const maxent::Mo
 }
 
 void describe_landscape(Job& job, const MaxentStudy& study, const maxent::Model& model) {
-  const maxent::Landscape landscape =
-      job.run(landscape_stage(study),
-              [&](Task&) {
-                return explore_landscape(model, study.patterns(), job.key("landscape"));
-              })
-          .rows[0];
+  const auto explore = [&](Task& task) {
+    auto& explorer =
+        task.state([&] { return maxent::Explorer(model, study.patterns(), job.key("landscape")); });
+    while (explorer.advance()) task.pause_point();
+    return explorer.result();
+  };
+  const maxent::Landscape landscape = std::move(job.run(landscape_stage(study), explore).rows[0]);
   put_landscape(job, study, landscape);
   const std::span minima = landscape.minima;
   job.say("{}{}{}", landscape.all_minima ? "The model has " : "Descents found ",
@@ -207,10 +207,19 @@ void describe_predictions(Job& job, const MaxentStudy& study, const maxent::Mode
   for (std::size_t up = 0; up <= study.size(); ++up) {
     distance += std::abs(checks.data.up_count[up] - checks.model.up_count[up]) / 2;
   }
-  const double r = correlation(checks.data.triplets, checks.model.triplets);
-  job.say("Not fitted: the model misplaces {:.1f}% of the distribution of up spins{}.",
-          100 * distance,
-          is_missing(r) ? "" : fmt::format(", and predicts triplets with r = {:.2f}", r));
+  job.say("Not fitted: the model misplaces {:.1f}% of the distribution of up spins.",
+          100 * distance);
+  if (checks.triplets.empty()) return;
+  double size = 0;
+  double error = 0;
+  for (std::size_t t = 0; t < checks.triplets.size(); ++t) {
+    size += std::abs(checks.data.triplets[t]) / static_cast<double>(triplets.rows());
+    error += std::abs(checks.data.triplets[t] - checks.model.triplets[t]) /
+             static_cast<double>(triplets.rows());
+  }
+  job.say(
+      "Not fitted: triplet correlations have a mean size of {:.2g}, and it misses them by {:.2g}.",
+      size, error);
 }
 
 }  // namespace crowdspin::commands::models

@@ -96,7 +96,8 @@ void report_transfer(Job& job, const TransferStudy& study, const std::vector<dou
   job.say("Transfer entropy at {}, from {} to {}.", count_of(study.lags.size(), "lag"),
           study.series.describe_length(study.lags.front()),
           study.series.describe_length(study.lags.back()));
-  say_verdict(job, study, std::ranges::count_if(links, significant, &Link::test));
+  const std::size_t found = std::ranges::count_if(links, significant, &Link::test);
+  say_verdict(job, study, found);
   std::ranges::stable_sort(links, std::greater(), [&](const Link& link) {
     return std::pair(significant(link.test), corrected[link.test]);
   });
@@ -108,6 +109,7 @@ void report_transfer(Job& job, const TransferStudy& study, const std::vector<dou
         test ? fmt::format(", {:.3g} without the bias, p = {:.3g}", corrected[i], test->p_value[i])
              : "");
   }
+  if (found > 0) job.say("A shared driver, such as the time of day, also shows as a flow.");
 }
 
 }  // namespace crowdspin::commands::models
