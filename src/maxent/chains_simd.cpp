@@ -57,18 +57,41 @@ HWY_INLINE V heat_bath(V field, V slope, const std::uint32_t* random_bits) {
   return hn::IfThenElse(up, hn::Set(d, 1.0F), hn::Set(d, -1.0F));
 }
 
+using RandomBits = std::array<std::uint32_t, 2 * Chains::count>;
+
+HWY_INLINE void draw_bits(Random& random, RandomBits& bits) {
+  for (std::size_t i = 0; i < bits.size(); i += 2) {
+    const std::uint64_t word = random();
+    std::memcpy(&bits[i], &word, sizeof word);
+  }
+}
+
+/// Offers each chain its mirror image, which only the fields tell apart. Strong couplings make
+/// twin valleys, such as all down and all up, between which single flips never pass.
+HWY_INLINE void offer_mirror(const SamplerModel& model, std::span<Lanes> signs, const Lanes& slopes,
+                             const RandomBits& bits, std::span<float> energy_change) {
+  const Floats d;
+  for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
+    auto pull = hn::Zero(d);
+    for (std::size_t i = 0; i < signs.size(); ++i) {
+      pull = hn::MulAdd(hn::Set(d, model.fields[i]), hn::Load(d, &signs[i][lane]), pull);
+    }
+    const auto keep = heat_bath(pull, hn::Load(d, &slopes[lane]), &bits[lane]);
+    for (Lanes& spin : signs) hn::Store(hn::Mul(keep, hn::Load(d, &spin[lane])), d, &spin[lane]);
+    const auto rise = hn::NegMulAdd(keep, pull, pull);
+    hn::StoreU(hn::Add(hn::LoadU(d, &energy_change[lane]), rise), d, &energy_change[lane]);
+  }
+}
+
 void sweep_chains(const SamplerModel& model, std::span<Lanes> signs, const Lanes& slopes,
                   Random& stream, std::span<float> energy_change) {
   const Floats d;
   Random random = stream;
-  alignas(64) std::array<std::uint32_t, 2 * Chains::count> bits;
+  alignas(64) RandomBits bits;
   Lanes even;
   Lanes odd;
   for (std::size_t first = 0; first < signs.size(); first += 2) {
-    for (std::size_t i = 0; i < bits.size(); i += 2) {
-      const std::uint64_t word = random();
-      std::memcpy(&bits[i], &word, sizeof word);
-    }
+    draw_bits(random, bits);
     pair_fields(model, signs, first, even, odd);
     const auto coupling = hn::Set(d, model.couplings(first, first + 1));
     for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
@@ -85,6 +108,8 @@ void sweep_chains(const SamplerModel& model, std::span<Lanes> signs, const Lanes
       hn::StoreU(hn::Sub(hn::LoadU(d, &energy_change[lane]), gain), d, &energy_change[lane]);
     }
   }
+  draw_bits(random, bits);
+  offer_mirror(model, signs, slopes, bits, energy_change);
   stream = random;
 }
 

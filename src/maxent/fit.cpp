@@ -59,7 +59,9 @@ Fitter::Fitter(const Patterns& patterns, const FitSettings& settings,
                const std::optional<Model>& start) {
   if (patterns.spins() > max_spins) throw std::invalid_argument("too many spins for a fit");
   Moments target = moments_of(patterns);
-  Model first = start ? *start : independent_model(patterns.spins(), target, settings.ridge);
+  Model first = start && settings.solver != Solver::monte_carlo
+                    ? *start
+                    : independent_model(patterns.spins(), target, settings.ridge);
   if (patterns.size() == 0) {
     method_ = std::make_unique<NoSamples>(std::move(first), settings, 0);
   } else if (is_exact(settings.solver)) {

@@ -56,8 +56,8 @@ std::unique_ptr<Method> coordinate_method(Model start, Moments target, const Fit
 std::unique_ptr<Method> pseudolikelihood_method(Model start, const Patterns& patterns,
                                                 const Moments& target, const FitSettings& settings,
                                                 double goal);
-std::unique_ptr<Method> monte_carlo_method(Model start, const Patterns& patterns, Moments target,
-                                           const FitSettings& settings);
+std::unique_ptr<Method> monte_carlo_method(Model independent, const Patterns& patterns,
+                                           Moments target, const FitSettings& settings);
 
 inline double dot(std::span<const double> a, std::span<const double> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);

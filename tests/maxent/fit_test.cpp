@@ -133,6 +133,14 @@ TEST(Fit, MonteCarloLearningMendsThePseudolikelihoodFit) {
             1);
 }
 
+// Pseudolikelihood gives such spins a valley of all up that the data do not have.
+TEST(Fit, MonteCarloLearningCopesWithRareBurstsAndSilence) {
+  for (const auto& [rate, bursts] : {std::pair{0.001, 5}, {0.0001, 0}, {0.0, 0}}) {
+    const Spins spins = plain::linked(32, 24'480, rate, bursts, 1);
+    EXPECT_TRUE(fit(spins.patterns(), ridge_settings(spins, RandomKey())).converged()) << rate;
+  }
+}
+
 class EverySolver : public ::testing::TestWithParam<Solver> {
  protected:
   Patterns data_ = plain::linked(6, 4000, 0.05, 3, 2).patterns();

@@ -31,7 +31,7 @@ class Chains {
   void start_from(const Patterns& patterns);
   void set_temperature(std::size_t chain, double temperature);
 
-  /// Updates every spin once, and returns each chain's change of energy.
+  /// Updates every spin and then all together, and returns each chain's change of energy.
   std::array<float, count> sweep(const SamplerModel& model);
   /// [chain, word]
   [[nodiscard]] Matrix<std::uint64_t> states() const;

@@ -75,7 +75,8 @@ class Method;
 /// it. Without samples the model is all zeros.
 class Fitter {
  public:
-  /// `start` is a model near the answer, such as the data's for a bootstrap replicate.
+  /// `start` is a model near the answer, such as the data's for a bootstrap replicate. Monte
+  /// Carlo learning makes its own start.
   Fitter(const Patterns& patterns, const FitSettings& settings,
          const std::optional<Model>& start = std::nullopt);
   /// An exact fit to moments that are given, in the order of the parameters.

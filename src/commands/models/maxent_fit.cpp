@@ -117,7 +117,7 @@ struct Replicate {
 }  // namespace
 
 Fit fit_model(Job& job, const MaxentStudy& study) {
-  const Fit fit = fit_with_least_penalty(
+  Fit fit = fit_with_least_penalty(
       job, study,
       {.solver = study.solver,
        .tolerance = study.settings.tolerance,
