@@ -13,9 +13,7 @@ Portrait portray(const BandModel& band, const RandomKey& key) {
   maxent::Checks checks = maxent::check_model(model, patterns, key.child("checks"));
   return {.minima = maxent::explore_landscape(model, patterns, key.child("landscape")).minima,
           .model_zipf = std::move(checks.model.zipf),
-          .data_zipf = std::move(checks.data.zipf),
-          .transitions = static_cast<double>(band.spins.transitions()),
-          .negative_coupling_share = model.negative_coupling_share()};
+          .data_zipf = std::move(checks.data.zipf)};
 }
 
 std::vector<std::size_t> subset_sizes(std::size_t channels) {

@@ -13,12 +13,10 @@ struct Portrait {
   std::vector<maxent::Minimum> minima;  ///< Deepest first.
   maxent::Zipf model_zipf;
   maxent::Zipf data_zipf;
-  double transitions = 0;
-  double negative_coupling_share = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(minima, model_zipf, data_zipf, transitions, negative_coupling_share);
+    archive(minima, model_zipf, data_zipf);
   }
 };
 

@@ -45,17 +45,25 @@ std::vector<double> padded(std::vector<double> values, std::size_t size) {
   return values;
 }
 
+double transitions(const analysis::BandModel& band) { return band.spins.transitions(); }
+double negative_coupling_share(const analysis::BandModel& band) {
+  return band.fit.model.negative_coupling_share();
+}
+
 Range describe_surrogate(const Models& models, const Study& study, std::size_t ranks,
                          const RandomKey& key) {
   Range range;
   for (std::size_t band = 0; band < models.size(); ++band) {
-    const analysis::Portrait portrait = analysis::portray(models[band], key.child(band));
     append(range.heat_capacity, models[band].capacity_per_channel());
-    append(range.zipf_probability, padded(portrait.model_zipf.probability, ranks));
-    range.zipf_slope.push_back(portrait.model_zipf.slope);
-    range.transitions.push_back(portrait.transitions);
-    range.negative_coupling_share.push_back(portrait.negative_coupling_share);
-    range.minima.push_back(portrait.minima.size());
+    range.transitions.push_back(transitions(models[band]));
+    range.negative_coupling_share.push_back(negative_coupling_share(models[band]));
+    // A large landscape costs as much as dozens of fits, which only the data is worth.
+    if (study.series.channels() <= study.settings.models.exact_limit) {
+      const analysis::Portrait portrait = analysis::portray(models[band], key.child(band));
+      append(range.zipf_probability, padded(portrait.model_zipf.probability, ranks));
+      range.zipf_slope.push_back(portrait.model_zipf.slope);
+      range.minima.push_back(portrait.minima.size());
+    }
     for (const std::size_t size : analysis::subset_sizes(study.series.channels())) {
       const analysis::Subsets subsets =
           analysis::fit_subsets(models[band], size, range_subsets, key.child(band).child(size));
@@ -76,7 +84,8 @@ void put_ranges(Job& job, const Study& study, std::size_t bands, std::size_t ran
                        std::string_view unit) {
     store::Shape shape{ranges.size(), bands};
     append(shape, of_a_band);
-    job.put("/range/" + name, {joined(ranges, member), shape}, unit);
+    job.put("/range/" + name, {padded(joined(ranges, member), store::element_count(shape)), shape},
+            unit);
   };
   const std::size_t sizes = analysis::subset_sizes(study.series.channels()).size();
   put("heat_capacity", &Range::heat_capacity, {study.settings.models.temperatures.size()},
@@ -165,7 +174,11 @@ std::vector<Stage> description_stages(const Study& study, std::size_t bands) {
   }
   Stage ranges = model_stage(study, "ranges", range_surrogates, bands);
   ranges.task_seconds = 3 * ranges.task_seconds + bands * range_subsets * subset_seconds;
-  return {model_stage(study, "landscapes", bands, 1),
+  Stage landscapes = model_stage(study, "landscapes", bands, 1);
+  const double states = std::exp2(std::min(study.series.channels(), maxent::max_exact_basin_spins));
+  landscapes.task_seconds += 3e-7 * states;
+  landscapes.task_bytes += 36 * states;
+  return {landscapes,
           {.name = "subsets",
            .tasks = bands * sizes.size() * subset_blocks(study),
            .task_seconds = subsets_a_task * subset_seconds / std::max<std::size_t>(sizes.size(), 1),
@@ -182,9 +195,8 @@ void describe_models(Job& job, const Study& study, const Bands& bands, const Mod
                                          job.key("landscapes").child(task.index()));
               })
           .rows;
-  job.put("/models/transitions", each(portraits, &analysis::Portrait::transitions), "1");
-  job.put("/models/negative_coupling_share",
-          each(portraits, &analysis::Portrait::negative_coupling_share), "1");
+  job.put("/models/transitions", each(models, transitions), "1");
+  job.put("/models/negative_coupling_share", each(models, negative_coupling_share), "1");
   put_minima(job, portraits, study.series.channels());
   const std::size_t ranks = put_zipf(job, portraits);
 

@@ -134,7 +134,7 @@ void Verdicts::add_heat(const Claims& claims) {
   add(found > 0 ? "found" : "absent",
       found > 0
           ? fmt::format("Heat capacity exceeds the surrogates' in {}.", count_of(found, "band"))
-          : "No heat-capacity excess: no peak is higher than the surrogates' can be.",
+          : "No heat-capacity excess: no peak is significantly above the surrogates'.",
       details);
 }
 

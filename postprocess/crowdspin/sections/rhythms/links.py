@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from ...result import Array
 from ...section import Section
 from ...style import BLUE, GREY, NULL_RANGE, ORANGE, number
-from .run import Run, extent, quietly, range_columns, shade
+from .run import Run, draw_bars, quietly, range_columns, shade
 
 _MOST_COLUMNS = 1500
 
@@ -17,6 +17,14 @@ def _edges(periods: Array) -> Array:
     logs = np.log(periods)
     half = np.diff(logs) / 2 if len(logs) > 1 else np.array([0.05])
     return np.asarray(np.exp(np.r_[logs[0] - half[0], logs[:-1] + half, logs[-1] + half[-1]]))
+
+
+def _period_ticks(run: Run) -> tuple[Array, list[str]]:
+    ends = run.periods[[0, -1]] * run.per_sample
+    round_ones = np.outer(10.0 ** np.arange(-3, 9), [1, 2, 5]).ravel()
+    ticks = round_ones[(round_ones >= ends[0]) & (round_ones <= ends[1])]
+    ticks = ticks if len(ticks) > 1 else ends
+    return ticks, [number(period, 3) for period in ticks]
 
 
 def _link_map(run: Run, axes: Axes, links: Array, first_column: int) -> None:
@@ -28,11 +36,8 @@ def _link_map(run: Run, axes: Axes, links: Array, first_column: int) -> None:
     times = (first_column + joined * np.arange(columns + 1)) * step * per_sample
     mesh = axes.pcolorfast(times, np.log10(_edges(run.periods) * run.per_sample), means, vmin=0,
                            cmap=colormaps["viridis"].with_extremes(bad=NULL_RANGE))
-    ends = run.periods[[0, -1]] * run.per_sample
-    ticks = np.outer(10.0 ** np.arange(-3, 9), [1, 2, 5]).ravel()
-    shown = ticks[(ticks >= ends[0]) & (ticks <= ends[1])]
-    shown = shown if len(shown) > 1 else ends
-    axes.set_yticks(np.log10(shown), [number(period, 3) for period in shown])
+    ticks, labels = _period_ticks(run)
+    axes.set_yticks(np.log10(ticks), labels)
     axes.set(xlabel=f"time from the start ({unit})", ylabel=f"period ({run.unit})")
     axes.figure.colorbar(mesh, ax=axes, label="linked pairs", pad=0.01)
 
@@ -65,8 +70,8 @@ def _by_period(run: Run, section: Section) -> None:
         if "/sync/background" in run.result:
             periods, order = np.unique(run.array("/sync/background/period"), return_index=True)
             second = 100 * run.array("/sync/background/surrogate_link_rate")[:, order]
-            panels[0].vlines(periods * run.per_sample, *extent(second), color=ORANGE,
-                             label=f"with the shared {run.result.text('/null/background')}")
+            draw_bars(panels[0], periods * run.per_sample, second, color=ORANGE,
+                      label=f"with the shared {run.result.text('/null/background')}")
         panels[0].plot(x, 100 * rate, color=BLUE, label="data")
         panels[0].set(ylabel="link rate (%)", ylim=(0, None))
         figure.legend(*panels[0].get_legend_handles_labels(), ncol=3, loc="lower center")
@@ -79,6 +84,8 @@ def _by_period(run: Run, section: Section) -> None:
         for axes in panels:
             run.mark_bands(axes)
             axes.set(xscale="log", xlabel=f"period ({run.unit})")
+            axes.set_xticks(*_period_ticks(run))
+            axes.minorticks_off()
 
     section.table("periods", "The threshold of locking and the link rate at each period.", {
         f"period ({run.unit})": x, "threshold": run.array("/sync/threshold"), "link rate": rate,

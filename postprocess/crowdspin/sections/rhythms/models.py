@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from ...result import Array
 from ...section import Section
 from ...style import GREY, INK, NULL_RANGE
-from .run import Run, extent, quietly, range_columns, shade
+from .run import Run, draw_bars, quietly, range_columns, shade
 
 _LARGEST_ENTROPY = 7  # spins; larger subsets have more states than a record can show
 
@@ -105,7 +105,7 @@ def _multi_information(run: Run, section: Section) -> None:
     def draw(figure: Figure) -> None:
         null = run.array("/range/multi_information_ratio")[:, :, small]
         for band, axes in enumerate(run.panels(figure, "channels", "ratio", sharey=True)):
-            axes.vlines(sizes, *extent(null[:, band]), color=NULL_RANGE, linewidth=22, zorder=0)
+            draw_bars(axes, sizes, null[:, band], color=NULL_RANGE, linewidth=22, zorder=0)
             axes.boxplot([each[np.isfinite(each)] for each in ratios[band]], positions=sizes,
                          widths=0.35, showfliers=False, medianprops={"color": run.colours[band]})
 

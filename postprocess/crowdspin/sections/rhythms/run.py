@@ -76,7 +76,7 @@ class Run:
     def by_band(self, axes: Axes, values: Array, surrogates: Array, title: str) -> None:
         """A dot for each band, before the surrogates' range."""
         places = np.arange(self.bands)
-        axes.vlines(places, *extent(surrogates), color=NULL_RANGE, linewidth=9)
+        draw_bars(axes, places, surrogates, color=NULL_RANGE, linewidth=9)
         axes.plot(places, quietly(np.nanmedian, surrogates, axis=0), "_", color=GREY, markersize=9)
         axes.scatter(places, values, c=self.colours, zorder=3)
         self.name_bands(axes, title)
@@ -115,6 +115,12 @@ def range_columns(surrogates: Array, quantity: str = "") -> dict[str, Array]:
     """That range, for a table."""
     return {f"surrogates, {end} {quantity}".strip(): values
             for end, values in zip(("low", "high"), extent(surrogates))}
+
+
+def draw_bars(axes: Axes, x: Array, surrogates: Array, **style: Any) -> None:
+    low, high = extent(surrogates)
+    known = np.isfinite(low)
+    axes.vlines(x[known], low[known], high[known], **style)
 
 
 def shade(axes: Axes, x: Array, surrogates: Array, **style: Any) -> None:
