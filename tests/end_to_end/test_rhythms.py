@@ -106,7 +106,7 @@ def test_models_and_flows_follow_from_the_stored_episodes():
     for source, target in (0, 1), (1, 0):
         by_lag = []
         for lag in 1, 30:
-            terms = np.array([classes[target, lag:], classes[target, :-lag], classes[source, :-lag]])
+            terms = np.vstack([classes[target, lag:], classes[[target, source], :-lag]])
             later, now, other = terms[:, (terms >= 0).all(axis=0)]
             by_lag.append(entropy(later, now) + entropy(now, other) - entropy(now)
                           - entropy(later, now, other))
