@@ -45,7 +45,7 @@ class Surrogates final : public Command {
     set.add("iterations", settings_.iterations, "The rounds of iaaft")
         .fallback("20")
         .within(1, 1e6);
-    set.add("keep-period", kept_period_,
+    set.add("kept-period", kept_period_,
             "truncated keeps the phases of longer periods; by default 200 samples, or a quarter of "
             "a shorter record")
         .above(0);
@@ -73,7 +73,7 @@ class Surrogates final : public Command {
 
   void refuse_other_methods_options(const options::Set& set) const {
     for (const auto& [option, method] : {std::pair{"iterations", SurrogateMethod::iaaft},
-                                         {"keep-period", SurrogateMethod::truncated},
+                                         {"kept-period", SurrogateMethod::truncated},
                                          {"cycle", SurrogateMethod::shift}}) {
       if (method == settings_.method) continue;
       set.refuse({option}, fmt::format("without --surrogate-method {}", name_of(method)));
@@ -86,11 +86,11 @@ class Surrogates final : public Command {
 
   void choose_kept_period(Job& job, const Series& series) {
     const double samples = series.samples();
-    settings_.kept_period = kept_period_ ? series.to_samples(*kept_period_, "--keep-period")
+    settings_.kept_period = kept_period_ ? series.to_samples(*kept_period_, "--kept-period")
                                          : std::clamp(samples / 4, 3.0, 200.0);
     if (kept_period_ && (settings_.kept_period <= 2 || settings_.kept_period >= samples)) {
       throw InputError(
-          "--keep-period must lie between {} and the record's {}, or it keeps all phases or none.",
+          "--kept-period must lie between {} and the record's {}, or it keeps all phases or none.",
           series.describe_length(2), series.describe_length(samples));
     }
     job.put("/surrogates/kept_period", settings_.kept_period, "samples");

@@ -91,10 +91,10 @@ std::string Option::usage() const {
 std::string Option::describe_bounds() const {
   std::vector<std::string> parts;
   if (lower_) {
-    parts.push_back(fmt::format("{} {}", lower_->included ? "at least" : "above", lower_->value));
+    parts.push_back(fmt::format("{} {:g}", lower_->included ? "at least" : "above", lower_->value));
   }
   if (upper_) {
-    parts.push_back(fmt::format("{} {}", upper_->included ? "at most" : "below", upper_->value));
+    parts.push_back(fmt::format("{} {:g}", upper_->included ? "at most" : "below", upper_->value));
   }
   return fmt::format("{}", fmt::join(parts, " and "));
 }

@@ -227,15 +227,12 @@ std::vector<std::pair<std::string, std::string>> Set::reference() const {
   const auto cell = [](std::string_view text) {
     return fmt::format("{}", fmt::join(split(text, '|'), "\\|"));
   };
-  std::vector<std::pair<std::string, std::string>> tables;
+  std::vector<std::pair<std::string, std::string>> rows;
   for (const Option& option : options_) {
-    if (tables.empty() || tables.back().first != option.section_) {
-      tables.emplace_back(option.section_, "| Option | Meaning |\n|---|---|\n");
-    }
-    tables.back().second +=
-        fmt::format("| `{}` | {} |\n", cell(option.usage()), cell(option.description()));
+    rows.emplace_back(option.section_, fmt::format("| `{}` | {} |\n", cell(option.usage()),
+                                                   cell(option.description())));
   }
-  return tables;
+  return rows;
 }
 
 }  // namespace crowdspin::options

@@ -48,7 +48,7 @@ def test_a_missed_published_value_fails():
     small_input(published="0.11")
     nightly(status=1)
     assert failures() == [("five", "published values")]
-    assert "&lt;b&gt;a test has 0.11" in Path("nightly/latest/report.html").read_text()
+    assert "&lt;b&gt;a test has 0.11" in Path("nightly/latest/checks.html").read_text()
     assert not Path("nightly/last-good").exists()
 
 

@@ -85,7 +85,7 @@ def test_a_gap_is_refused_by_channel_and_row():
     ("--cycle 1d", "--cycle does not apply"),
     ("--surrogate-method shift --cycle 2d", "at least twice"),
     ("--surrogate-method shift --cycle 90s", "whole number"),
-    ("--surrogate-method truncated --keep-period 1min", "must lie between"),
+    ("--surrogate-method truncated --kept-period 1min", "must lie between"),
 ])
 def test_refusals(counts, arguments, words):
     assert words in refusal("surrogates", *counts, *arguments.split())

@@ -64,7 +64,7 @@ class Set {
   /// The resolved values as an INI file.
   [[nodiscard]] std::string configuration() const;
   [[nodiscard]] std::string help() const;
-  /// Each section's title and its Markdown table.
+  /// Each option's section and its row of a Markdown table.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> reference() const;
 
  private:

@@ -25,7 +25,7 @@ def write_record(night: Night, checks: list[Check]) -> Path:
     counts = {state: sum(check.state == state for check in checks)
               for state in ("passed", "failed", "slower", "skipped")}
     _junit(checks, counts).write(night.folder / "junit.xml", "utf-8", xml_declaration=True)
-    template = jinja2.Template(Path(__file__).with_name("night.html").read_text(), autoescape=True)
-    page = night.folder / "report.html"
+    template = jinja2.Template(Path(__file__).with_name("checks.html").read_text(), autoescape=True)
+    page = night.folder / "checks.html"
     page.write_text(template.render(night=night, checks=checks, counts=counts), "utf-8")
     return page

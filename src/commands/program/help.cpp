@@ -1,7 +1,10 @@
 #include "commands/program/help.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "commands/program/version.hpp"
 #include "crowdspin/core/text.hpp"
@@ -19,39 +22,37 @@ std::string overview() {
          "srun;\nOMP_NUM_THREADS sets the threads. crowdspin-report FILE.h5 draws a result.\n";
 }
 
-/// docs/options.md. A table that several commands share is printed once, at the end.
+/// docs/options.md. A named section that several commands have is printed once, at the end.
 std::string reference_page() {
-  using Table = std::pair<std::string, std::string>;
-  std::map<Table, int> uses;
+  using Row = std::pair<std::string, std::string>;
+  constexpr std::string_view table_head = "| Option | Meaning |\n|---|---|\n";
+  std::map<Row, int> uses;
   for (const CommandEntry& entry : all_commands()) {
-    for (const Table& table : DeclaredCommand(entry).options.reference()) ++uses[table];
+    for (const Row& row : DeclaredCommand(entry).options.reference()) ++uses[row];
   }
-  std::map<std::string, int> shared_titles;
-  for (const auto& [table, count] : uses) shared_titles[table.first] += count > 1 ? 1 : 0;
-  const auto is_shared = [&](const Table& table) {
-    return uses[table] > 1 && shared_titles[table.first] == 1;
-  };
 
   std::string page =
       "# Options\n\n`crowdspin --reference` writes this page from the options' declarations. "
       "[Running a command](running.md)\nexplains grids, durations and configuration files.\n";
+  std::map<std::string, std::string> shared;
   for (const CommandEntry& entry : all_commands()) {
-    page += fmt::format("\n## {}\n\n{}.\n", entry.info.name, entry.info.summary);
-    std::string links;
-    for (const Table& table : DeclaredCommand(entry).options.reference()) {
-      if (is_shared(table)) {
-        std::string anchor = lower_case(table.first);
-        std::ranges::replace(anchor, ' ', '-');
-        links += fmt::format("{}[{}](#{})", links.empty() ? "" : ", ", table.first, anchor);
-      } else {
-        page += fmt::format("\n**{}**\n\n{}", table.first, table.second);
+    page += fmt::format("\n## {}\n\n{}\n\n{}", entry.info.name, entry.info.summary, table_head);
+    std::set<std::string> links;
+    for (const Row& row : DeclaredCommand(entry).options.reference()) {
+      const auto& [section, text] = row;
+      if (uses[row] == 1 || section == "Options" || section == "Result") {
+        page += text;
+        continue;
       }
+      if (shared[section].find(text) == std::string::npos) shared[section] += text;
+      std::string anchor = lower_case(section);
+      std::ranges::replace(anchor, ' ', '-');
+      links.insert(fmt::format("[{}](#{})", section, anchor));
     }
-    if (!links.empty()) page += fmt::format("\nAlso: {}.\n", links);
+    page += fmt::format("\nAlso: {}.\n", fmt::join(links, ", "));
   }
-  for (const auto& entry : uses) {
-    const Table& table = entry.first;
-    if (is_shared(table)) page += fmt::format("\n## {}\n\n{}", table.first, table.second);
+  for (const auto& [section, rows] : shared) {
+    page += fmt::format("\n## {}\n\n{}{}", section, table_head, rows);
   }
   return page;
 }
@@ -83,7 +84,7 @@ std::optional<std::string> requested_text(const std::vector<std::string>& argume
   if (arguments[0] != "help" && std::ranges::none_of(arguments, asks_for_help)) return std::nullopt;
   for (const std::string& word : arguments) {
     if (const CommandEntry* const entry = find_command(word)) {
-      return fmt::format("Usage: crowdspin {} [--config FILE] [options]\n\n{}.\n{}", word,
+      return fmt::format("Usage: crowdspin {} [--config FILE] [options]\n\n{}\n{}", word,
                          entry->info.summary, DeclaredCommand(*entry).options.help());
     }
   }
