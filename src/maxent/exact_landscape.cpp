@@ -79,11 +79,12 @@ class Terrain {
   /// Each state, from the highest, hands its share in equal parts to its lower neighbours.
   void find_random_basins() {
     std::vector<double> share(energy_.size(), 1 / static_cast<double>(energy_.size()));
-    for (auto state = rising_.rbegin(); state != rising_.rend(); ++state) {
-      const std::uint32_t ways = downhill_[*state];
-      const double part = share[*state] / std::max(std::popcount(ways), 1);
+    for (std::size_t rank = rising_.size(); rank-- > 0;) {
+      const std::uint32_t state = rising_[rank];
+      const std::uint32_t ways = downhill_[state];
+      const double part = share[state] / std::max(std::popcount(ways), 1);
       for (std::uint32_t left = ways; left != 0; left &= left - 1) {
-        share[*state ^ (left & -left)] += part;
+        share[state ^ (left & -left)] += part;
       }
     }
     for (Minimum& minimum : minima_) minimum.random_basin = share[minimum.state[0]];

@@ -17,8 +17,8 @@ TEST(HeatCapacity, MatchesThePlainSum) {
   for (const auto& [n, strength] : {std::pair{1, 1.0}, {4, 1.0}, {13, 0.7}, {13, 8.0}, {17, 1.5}}) {
     const Model model = plain::random_model(n, 2, strength);
     const std::vector<double> energies = plain::energies(model);
-    std::vector<double> expected;
-    for (const double t : temperatures) expected.push_back(plain::heat_capacity(energies, t));
+    std::vector<double> expected = temperatures;
+    for (double& value : expected) value = plain::heat_capacity(energies, value);
     testing::on_every_target([&] {
       EXPECT_THAT(exact_heat_capacity(model, temperatures).capacity,
                   ::testing::Pointwise(::testing::DoubleNear(1e-7), expected));
