@@ -7,11 +7,16 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CROWDSPIN_BUILD", ROOT / "build")).resolve()
 BIN = BUILD / "bin"
 LAYOUTS = [(1, 2), (2, 1), (3, 2), (7, 1)]  # ranks x threads, compared with 1 x 1
+
+not_sanitized = pytest.mark.skipif(
+    "CROWDSPIN_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text(),
+    reason="AddressSanitizer takes memory and libraries of its own")
 
 ENVIRONMENT = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -22,6 +27,7 @@ ENVIRONMENT = {
     "OMPI_MCA_btl": "^tcp,openib,ofi,uct",
     "OMPI_MCA_odls_base_sigkill_timeout": "0",
     "OMPI_MCA_mpi_yield_when_idle": "1",
+    "ASAN_OPTIONS": "detect_leaks=0",  # OpenMPI leaks; the modules' own tests look for ours.
 }
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, ROOT, contents, crowdspin
+from harness import BUILD, ROOT, contents, crowdspin, not_sanitized
 
 CONSUMER = """
 cmake_minimum_required(VERSION 3.25)
@@ -30,6 +30,7 @@ def main_job(prefix):
     assert (examples / "groups.csv").exists()
 
 
+@not_sanitized
 def test_an_installation_works_after_it_has_moved():
     run("cmake", "--install", BUILD, "--prefix", "first")
     prefix = Path("first").rename("moved here").resolve()
@@ -44,6 +45,7 @@ def test_an_installation_works_after_it_has_moved():
     assert subprocess.run("build/consumer").returncode == 7
 
 
+@not_sanitized
 def test_the_debian_package_runs_the_main_job():
     if not shutil.which("dpkg-shlibdeps") or "/usr/bin/python3" not in (
             BUILD / "bin/crowdspin-report").read_text():
