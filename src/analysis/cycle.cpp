@@ -22,8 +22,8 @@ void centre_ranks(std::span<const double> values, std::span<double> ranks) {
   std::ranges::sort(sorted);
   for (std::size_t t = 0; t < values.size(); ++t) {
     if (is_missing(values[t])) continue;
-    const auto ties = std::ranges::equal_range(sorted, values[t]);
-    const double middle = (ties.begin() - sorted.begin()) + 0.5 * ties.size();
+    const auto [first, end] = std::equal_range(sorted.begin(), sorted.end(), values[t]);
+    const double middle = (first - sorted.begin()) + 0.5 * (end - first);
     ranks[t] = middle / sorted.size() - 0.5;
   }
 }
@@ -85,7 +85,7 @@ double recurrence(std::span<const double> autocovariance, double period) {
   double products = 0;
   double pairs = 0;
   for (double k = std::ceil(samples / 16 / period); k * period < samples - 1; ++k) {
-    const auto lag = static_cast<std::size_t>(k * period + 0.5);
+    const std::size_t lag = std::lround(k * period);
     products += autocovariance[lag];
     pairs += samples - lag;
   }
@@ -119,7 +119,7 @@ Cycle search_cycle(const Matrix<double>& ranks) {
     const double period = static_cast<double>(best) / parts;
     if (score(period) < 0.9 * scores[best]) continue;
     // A rhythm that comes and goes recurs after one period far better than after many.
-    const auto lag = static_cast<std::size_t>(period + 0.5);
+    const std::size_t lag = std::lround(period);
     const double at_once = products[lag] / (ranks.columns() - lag);
     return 2.5 * scores[best] > at_once ? day_or_week(ranks, period) : Cycle{};
   }
