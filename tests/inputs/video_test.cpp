@@ -48,9 +48,9 @@ TEST(Video, EveryKindOfExportGivesTheSameEvents) {
   const Names exports{
       plain_header + "c,,Ann,hit,80.956,82.5\nc,,Bo,hit,3\n",
       "clip;subject;Behaviour;start;stop\nc;Ann;hit;80,956;82,5\nc;Bo;HIT;3;NA\n",
-      "\"Header Lines:\";\"4\";\n\"Observation Name\";\"c\";\n\n"
-      "Time_Relative_hmsf;Subject;Behavior;Event_Type;\n00:00:03.000;Bo;hit;State point;\n"
-      "00:01:20.956;Ann;hit;State start;\n00:01:22.500;Ann;hit;State stop;\n",
+      ("\"Header Lines:\";\"4\";\n\"Observation Name\";\"c\";\n\n"
+       "Time_Relative_hmsf;Subject;Behavior;Event_Type;\n00:00:03.000;Bo;hit;State point;\n"
+       "00:01:20.956;Ann;hit;State start;\n00:01:22.500;Ann;hit;State stop;\n"),
       "Time_Relative_hmsf,Time_Relative_sf,Observation,Subject,Behavior,Event_Type\n"
       "0.0009,80.956,c,Ann,hit,State start\n0.0009,82.5,c,Ann,hit,State stop\n"
       "0.00003,3,c,Bo,hit,Point\n",
