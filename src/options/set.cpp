@@ -4,7 +4,6 @@
 #include <glob.h>
 
 #include <algorithm>
-#include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <filesystem>
@@ -80,17 +79,18 @@ void Set::read_arguments(const std::vector<std::string>& arguments) {
   // option for a value; each plain word then belongs to the option before it.
   const po::options_description nothing;
   namespace style = po::command_line_style;
-  std::vector<po::option> items;
-  try {
-    items = po::command_line_parser(arguments)
-                .options(nothing)
-                .style(style::allow_long | style::long_allow_adjacent)
-                .allow_unregistered()
-                .run()
-                .options;
-  } catch (const po::error& error) {
-    throw InputError("{}. See crowdspin {} --help.", error.what(), command_);
+  for (const std::string& word : arguments) {
+    // Boost refuses this form too, but can loop forever while it words its message.
+    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+      throw InputError("{} needs a value after its equals sign.", quote(word));
+    }
   }
+  const std::vector<po::option> items = po::command_line_parser(arguments)
+                                            .options(nothing)
+                                            .style(style::allow_long | style::long_allow_adjacent)
+                                            .allow_unregistered()
+                                            .run()
+                                            .options;
 
   Option* current = nullptr;
   for (const po::option& item : items) {

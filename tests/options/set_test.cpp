@@ -68,6 +68,8 @@ TEST(Options, RefuseWhatWouldBeMisread) {
   EXPECT_REFUSED(Parsed({"--energy", "totl"}), "Did you mean 'total'?");
   EXPECT_REFUSED(Parsed({"--output", "--force"}), "--output needs a value");
   EXPECT_REFUSED(Parsed({"--output", ""}), "--output needs a value");
+  EXPECT_REFUSED(Parsed({"--x%option%="}), "needs a value");
+  EXPECT_REFUSED(Parsed({"--=1"}), "no option");
   EXPECT_REFUSED(Parsed({"stray"}), "'stray' belongs to no option");
   EXPECT_REFUSED(Parsed({"--force", "stray"}), "'stray' belongs to no option");
   EXPECT_REFUSED(Parsed({"--steps", "1", "2"}), "'2' belongs to no option");
