@@ -47,7 +47,8 @@ def main(folder):
     def show(line, run):
         print_row(f"`{line}`", duration(run.seconds), f"{run.megabytes:.0f} MB")
 
-    for line in [*(f"synth --output {name} {more}".strip() for name, more in INPUTS.items()), *JOBS]:
+    making = [f"synth --output {name} {more}".strip() for name, more in INPUTS.items()]
+    for line in making + JOBS:
         show(line, crowdspin(line, folder))
     for line in PYTHON_JOBS:
         program, *words = f"crowdspin-{line}".split()

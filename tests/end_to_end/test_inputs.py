@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import BIN, assert_same_bits, command_line, contents, crowdspin, environment, refusal
+from harness import (assert_same_bits, command_line, contents, crowdspin, environment,
+                     not_sanitized, refusal)
 
 READ = ("surrogates", "--surrogates", 2, "--overwrite", "--input")
 NAMES = ["<b>Málaga</b>", "=1+1", "../a/b", "東京"]
@@ -18,10 +19,6 @@ VALUES = np.random.default_rng(1).poisson(5, (len(NAMES), 48))
 PRINT_PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
-
-not_sanitized = pytest.mark.skipif(
-    b"libasan" in (BIN / "crowdspin").read_bytes(), reason="AddressSanitizer takes memory itself"
-)
 
 
 def write_table(path, separator=",", encoding="utf-8"):

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import assert_reproducible, assert_same_bits, contents, crowdspin, refusal, report
+from harness import (assert_reproducible, assert_same_bits, contents, crowdspin, not_sanitized,
+                     refusal, report)
 
 QUICK = ("--threshold-surrogates", 5, "--surrogates", 19, "--periods-per-decade", 40)
 SMALL = ("rhythms", "--input", "data.csv", *QUICK)
@@ -186,6 +187,7 @@ def test_refusals(options, words):
     assert words in refusal(*SMALL, *options)
 
 
+@not_sanitized
 def test_a_job_too_large_for_memory_is_refused_before_it_starts():
     synthesize()
 

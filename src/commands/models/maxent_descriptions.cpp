@@ -1,7 +1,7 @@
 #include <set>
 
 #include "commands/models/maxent_study.hpp"
-#include "commands/rhythms/rows.hpp"
+#include "commands/rows.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/maxent/checks.hpp"
 #include "crowdspin/maxent/landscape.hpp"
@@ -12,7 +12,6 @@ namespace crowdspin::commands::models {
 namespace {
 
 using maxent::Minimum;
-using rhythms::each;
 
 bool is_enumerable(const MaxentStudy& study) { return study.size() <= maxent::max_exact_spins; }
 

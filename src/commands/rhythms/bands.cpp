@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "commands/rhythms/rows.hpp"
+#include "commands/rows.hpp"
 #include "crowdspin/analysis/significance.hpp"
 #include "crowdspin/core/statistics.hpp"
 

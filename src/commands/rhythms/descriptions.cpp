@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "commands/rhythms/rows.hpp"
+#include "commands/rows.hpp"
 #include "crowdspin/analysis/portrait.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/information/transfer.hpp"

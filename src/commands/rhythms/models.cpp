@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "commands/rhythms/rows.hpp"
+#include "commands/rows.hpp"
 
 namespace crowdspin::commands::rhythms {
 namespace {

@@ -1,7 +1,7 @@
 #include "commands/command.hpp"
 #include "commands/rhythms/descriptions.hpp"
 #include "commands/rhythms/episodes.hpp"
-#include "commands/rhythms/rows.hpp"
+#include "commands/rows.hpp"
 #include "commands/rhythms/stability.hpp"
 #include "commands/rhythms/verdicts.hpp"
 #include "commands/series_options.hpp"

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "commands/rhythms/links.hpp"
-#include "commands/rhythms/rows.hpp"
+#include "commands/rows.hpp"
 #include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::commands::rhythms {

@@ -10,7 +10,7 @@
 
 // From the rows that tasks return to the arrays that are tested and stored.
 
-namespace crowdspin::commands::rhythms {
+namespace crowdspin::commands {
 
 /// A member or a function of each item.
 template <class Item, class Get>
@@ -46,4 +46,4 @@ inline Matrix<double> stack(const std::vector<std::vector<double>>& rows) {
   return matrix;
 }
 
-}  // namespace crowdspin::commands::rhythms
+}  // namespace crowdspin::commands
