@@ -36,20 +36,30 @@ Morlet::Morlet(double period, double width, double reach, std::size_t subdivisio
 }
 
 void Morlet::append_taps(double period, double deviation, double fraction) {
-  std::vector<double> envelope;
-  std::vector<std::complex<double>> carrier;
+  std::vector<double> envelope(2 * radius_);
+  std::vector<std::complex<double>> carrier(2 * radius_);
+  // From one row to the next the carrier turns by a fixed angle, and the Gaussian grows by a ratio
+  // that itself shrinks by a fixed factor. Every worker makes its own taps, so their cost matters.
+  const double first_lag = fraction + static_cast<double>(radius_ - 1);
+  const double variance = deviation * deviation;
+  const std::complex<double> turn = std::polar(1.0, -2 * std::numbers::pi / period);
+  const double shrinking = std::exp(-1 / variance);
+  std::complex<double> phase = std::polar(1.0, 2 * std::numbers::pi * first_lag / period);
+  double height = std::exp(-first_lag * first_lag / (2 * variance));
+  double ratio = std::exp((first_lag - 0.5) / variance);
   double weight = 0;
   std::complex<double> response_to_constant;
-  for (std::ptrdiff_t row = 1 - radius_; row <= radius_; ++row) {
-    const double lag = fraction - row;
-    envelope.push_back(std::exp(-lag * lag / (2 * deviation * deviation)));
-    carrier.push_back(std::polar(1.0, 2 * std::numbers::pi * lag / period));
-    weight += envelope.back();
-    response_to_constant += envelope.back() * carrier.back();
+  for (std::size_t k = 0; k < envelope.size(); ++k, phase *= turn, ratio *= shrinking) {
+    envelope[k] = height;
+    carrier[k] = phase;
+    weight += height;
+    response_to_constant += height * phase;
+    height *= ratio;
   }
   // Without the correction a slow swell would leak in, and lock every channel that shares it.
+  const std::complex<double> offset = response_to_constant / weight;
   for (std::size_t k = 0; k < envelope.size(); ++k) {
-    taps_.emplace_back((carrier[k] - response_to_constant / weight) * envelope[k] / weight);
+    taps_.emplace_back((carrier[k] - offset) * (envelope[k] / weight));
   }
 }
 

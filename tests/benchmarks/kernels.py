@@ -15,7 +15,7 @@ SAME_WORK = ("", "one-temperature", "weighted")
 
 def time_kernel(program, name, **variables):
     run = measure(program, f"--benchmark_filter=^{name}$", "--benchmark_format=json",
-                  "--benchmark_min_time=0.2", "--benchmark_repetitions=3", **variables)
+                  "--benchmark_min_time=0.1", "--benchmark_repetitions=2", **variables)
     rates = [entry["items_per_second"] for entry in json.loads(run.output)["benchmarks"]
              if entry["run_type"] == "iteration"]
     return 1 / max(rates), run.megabytes

@@ -63,6 +63,10 @@ def main(folder):
     large = Profile(LARGE_TEST, folder, launcher=TWO_RANKS)
     print(f"\n`{LARGE_TEST}` on 2 ranks: {duration(large.run.seconds)}, {large.run.megabytes:.0f} "
           f"MB a rank, {duration(large.serial)} serial, {large.bytes_each / 1e3:.1f} kB a task")
+    launch = min(crowdspin("meanfield", folder, TWO_RANKS).seconds for _ in range(3))
+    launch -= min(crowdspin("meanfield", folder).seconds for _ in range(3))
+    print(f"Of the serial time, {duration(launch)} is mpirun's, and is left out below.")
+    large.serial -= launch
     print_header("Projection", *(f"{cores} cores" for cores in CORES))
     print_row("Time", *(duration(large.projected_seconds(cores)) for cores in CORES))
     print_row("Efficiency", *(f"{large.efficiency(cores):.0%}" for cores in CORES))
