@@ -8,7 +8,7 @@ import h5py
 from timing import crowdspin, duration, print_header, print_row
 
 GRIDS = {
-    "Temperatures": "sweep --network er:10000:10 --replicas 64",
+    "Temperatures": "sweep --network er:10000:10",
     "Surrogates": "rhythms --input synth.csv --surrogates 600",
     "Lags": "transfer --input synth.csv --lags 1:512:1",
 }

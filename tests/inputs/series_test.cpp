@@ -39,6 +39,15 @@ std::string brief(std::string_view text, const SeriesRequest& request = {}) {
 
 Duration lasting(double seconds) { return {seconds, true}; }
 
+TEST(WideTable, RefusesAColumnOfTotalsUnlessChannelsAreChosen) {
+  constexpr std::string_view text = "a,b,Total\n1,4,5\n2,,2\n3,6,9\n";
+  EXPECT_REFUSED(brief(text), "'Total' is the sum of the other channels");
+  SeriesRequest request;
+  request.columns = {"a", "Total"};
+  EXPECT_EQ(brief(text, request), "a 1 2 3; Total 5 2 9");
+  EXPECT_EQ(brief("a,b,Total\n1,4,5\n2,5,8\n"), "a 1 2; b 4 5; Total 5 8");
+}
+
 TEST(WideTable, FindsItsTimes) {
   for (const std::string_view text : {
            "time,a,b\n1970-01-01 00:01,1,4\n1970-01-01 00:02,2,5\n1970-01-01 00:03,3,6\n",

@@ -112,6 +112,7 @@ void Job::plan(const std::vector<Stage>& stages, double held_bytes, double outpu
   require_memory(held_bytes + one_worker, "this job", remedy);
   planned_ = true;
   if (runner_) {
+    runner::catch_termination();
     runner_->expect(stages, machines_.all_threads, held_bytes);
     return;
   }

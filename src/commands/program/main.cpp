@@ -36,7 +36,7 @@ int run_program(const std::vector<std::string>& arguments) {
     if (runner::is_first_process()) std::cout << *text;
     return 0;
   }
-  runner::catch_stop_signals();
+  runner::catch_stop_requests();
   runner::World world;
   runner::Failure failure;
   try {

@@ -87,6 +87,34 @@ std::optional<std::string> describe_missing(const Series& series) {
                      list_names(channels));
 }
 
+/// Whether a channel adds up all the others, with missing cells as zeros, as a spreadsheet does.
+bool is_sum_of_others(const Series& series, std::size_t channel) {
+  bool any = false;
+  for (std::size_t t = 0; t < series.samples(); ++t) {
+    const double total = series.values(channel, t);
+    double others = 0;
+    for (std::size_t c = 0; c < series.channels(); ++c) {
+      if (c != channel && !is_missing(series.values(c, t))) others += series.values(c, t);
+    }
+    if (std::abs(total - others) > 1e-6 * std::abs(total)) return false;
+    any |= std::abs(total) > 0;
+  }
+  return any;
+}
+
+/// A column of totals moves with every channel, and would give findings of its own.
+void refuse_totals(const Series& series, const std::string& file) {
+  if (series.channels() < 3) return;
+  for (std::size_t channel = 0; channel < series.channels(); ++channel) {
+    const std::string name = lower_case(series.names[channel]);
+    const bool named_so = name.find("total") != name.npos || name == "sum" || name == "all";
+    if (named_so && is_sum_of_others(series, channel)) {
+      throw InputError("{}: {} is the sum of the other channels. Choose them with --columns", file,
+                       quote(series.names[channel]));
+    }
+  }
+}
+
 }  // namespace
 
 SeriesInput read_series(const SeriesRequest& request) {
@@ -100,6 +128,7 @@ SeriesInput read_series(const SeriesRequest& request) {
   if (std::ranges::any_of(input.series.values.flat(), [](double x) { return std::isinf(x); })) {
     throw InputError("{} has infinite values or sums: rescale them", request.files[0]);
   }
+  if (request.columns.empty()) refuse_totals(input.series, request.files[0]);
   return input;
 }
 
