@@ -45,7 +45,10 @@ include(cmake/PaperGroups.cmake)
 crowdspin_module(signal PUBLIC crowdspin::core
                  PRIVATE Boost::headers PkgConfig::fftw PkgConfig::highway)
 # Otherwise GCC copies the table behind Highway 1.0's Compress to the stack at every call on AVX2.
-target_compile_options(crowdspin_signal PRIVATE -fmerge-all-constants)
+# It makes threads share local constants, which AddressSanitizer then takes to be out of scope.
+if(NOT CROWDSPIN_SANITIZE)
+  target_compile_options(crowdspin_signal PRIVATE -fmerge-all-constants)
+endif()
 crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
 # Chain
