@@ -51,9 +51,9 @@ TEST(Video, EveryKindOfExportGivesTheSameEvents) {
       ("\"Header Lines:\";\"4\";\n\"Observation Name\";\"c\";\n\n"
        "Time_Relative_hmsf;Subject;Behavior;Event_Type;\n00:00:03.000;Bo;hit;State point;\n"
        "00:01:20.956;Ann;hit;State start;\n00:01:22.500;Ann;hit;State stop;\n"),
-      "Time_Relative_hmsf,Time_Relative_sf,Observation,Subject,Behavior,Event_Type\n"
-      "0.0009,80.956,c,Ann,hit,State start\n0.0009,82.5,c,Ann,hit,State stop\n"
-      "0.00003,3,c,Bo,hit,Point\n",
+      ("Time_Relative_hmsf,Time_Relative_sf,Observation,Subject,Behavior,Event_Type\n"
+       "0.0009,80.956,c,Ann,hit,State start\n0.0009,82.5,c,Ann,hit,State stop\n"
+       "0.00003,3,c,Bo,hit,Point\n"),
       "Observation id,c,,,\n,,,,\nvariable,value,,,\nsubject,12,,,\n,,,,\n" + tabular_header +
           "3.000,Bo,hit,,POINT\n80.956,Ann,hit,,START\n82.500,Ann,hit,,STOP\n",
       "Observation id\tgroup\tSubject\tBehavior\tBehavior type\tTime\nc\t1\tBo\thit\tPOINT\t3\n"
