@@ -56,10 +56,10 @@ TEST(Video, EveryKindOfExportGivesTheSameEvents) {
        "0.00003,3,c,Bo,hit,Point\n"),
       "Observation id,c,,,\n,,,,\nvariable,value,,,\nsubject,12,,,\n,,,,\n" + tabular_header +
           "3.000,Bo,hit,,POINT\n80.956,Ann,hit,,START\n82.500,Ann,hit,,STOP\n",
-      "Observation id\tgroup\tSubject\tBehavior\tBehavior type\tTime\nc\t1\tBo\thit\tPOINT\t3\n"
-      "c\t1\tAnn\thit\tSTOP\t82.5\nc\t1\tAnn\thit\tSTART\t80.956\n",
-      "Observation id,Subject,Behavior,Behavior type,Start (s),Stop (s),Duration (s)\n"
-      "c,Ann,hit,STATE,80.956,82.500,1.544\nc,Bo,hit,POINT,3.000,3.000,NA\n"};
+      ("Observation id\tgroup\tSubject\tBehavior\tBehavior type\tTime\nc\t1\tBo\thit\tPOINT\t3\n"
+       "c\t1\tAnn\thit\tSTOP\t82.5\nc\t1\tAnn\thit\tSTART\t80.956\n"),
+      ("Observation id,Subject,Behavior,Behavior type,Start (s),Stop (s),Duration (s)\n"
+       "c,Ann,hit,STATE,80.956,82.500,1.544\nc,Bo,hit,POINT,3.000,3.000,NA\n")};
   for (const std::string& text : exports) {
     const CodedVideo video = video_of(text);
     EXPECT_EQ(events_of(video), (Names{"c Ann hit 80.956 82.5", "c Bo hit 3 3"})) << text;
