@@ -62,4 +62,6 @@ def test_kills_at_random_moments_and_during_writes(command):
             result.unlink()
     crowdspin(*job, ranks=2)
     assert_same_bits("reference.h5", result)
-    assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "out.h5", "reference.h5"]
+    # OpenMPI tries out locks on a file of its own, which a kill can leave behind.
+    left = [path.name for path in Path().iterdir() if ".locktest." not in path.name]
+    assert sorted(left) == ["in.csv", "out.h5", "reference.h5"]
