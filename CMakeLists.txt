@@ -40,7 +40,7 @@ crowdspin_module(core PUBLIC fmt::fmt
 crowdspin_module(network PUBLIC crowdspin::core PRIVATE PkgConfig::igraph)
 crowdspin_module(cooperation PUBLIC crowdspin::network
                  PRIVATE Boost::headers Eigen3::Eigen PkgConfig::highway)
-crowdspin_module(observation PUBLIC crowdspin::core)
+crowdspin_module(fieldstudy PUBLIC crowdspin::core)
 include(cmake/PaperGroups.cmake)
 crowdspin_module(signal PUBLIC crowdspin::core
                  PRIVATE Boost::headers PkgConfig::fftw PkgConfig::highway)
@@ -52,12 +52,12 @@ endif()
 crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
 # Chain
-crowdspin_module(analysis PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information)
+crowdspin_module(rhythms PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information)
 # Machinery
 crowdspin_module(table PUBLIC crowdspin::core PRIVATE ICU::uc ZLIB::ZLIB PkgConfig::highway)
 crowdspin_module(store PUBLIC crowdspin::core MPI::MPI_C PRIVATE HDF5::HDF5)
 crowdspin_module(inputs
-                 PUBLIC crowdspin::table crowdspin::store crowdspin::network crowdspin::observation
+                 PUBLIC crowdspin::table crowdspin::store crowdspin::network crowdspin::fieldstudy
                  PRIVATE PkgConfig::igraph PkgConfig::xxhash)
 crowdspin_module(options PUBLIC crowdspin::core PRIVATE Boost::program_options)
 crowdspin_module(runner PUBLIC crowdspin::store PRIVATE OpenMP::OpenMP_CXX)

@@ -30,14 +30,15 @@ Matrix<double> batch_columns(std::span<const SweepTally> tallies, Fields fields,
 }
 
 /// The errors allow for three replicas that may not have been seen: one that collapses, one that
-/// bursts, and one that differs from the rest by a `grain`, which is one member in one snapshot.
+/// bursts, and one that differs from the rest by the `least_change`: one member in one snapshot.
 /// Rows beyond the batches are more such outcomes.
 Estimates estimate_halves(const Batches& batches, const Halves<Matrix<double>>& means,
-                          const std::vector<double>& grain, const Statistics& statistics = {}) {
+                          const std::vector<double>& least_change,
+                          const Statistics& statistics = {}) {
   const auto beyond = means.measured.flat().subspan(batches.count() * means.measured.columns());
   Matrix<double> unseen(3 + means.measured.rows() - batches.count(), means.measured.columns());
   std::ranges::copy_backward(beyond, unseen.flat().end());
-  std::ranges::copy(grain, unseen.row(0).begin());
+  std::ranges::copy(least_change, unseen.row(0).begin());
   const double weight = 1 / static_cast<double>(batches.count());
   for (std::size_t batch = 0; batch < batches.count(); ++batch) {
     for (std::size_t q = 0; q < unseen.columns(); ++q) {
@@ -53,22 +54,23 @@ SweepSummary estimate_curves(std::span<const double> temperatures, const Batches
                              std::span<const SweepTally> tallies, std::size_t nodes) {
   const std::size_t count = temperatures.size();
   const double member = 1 / static_cast<double>(nodes);
-  const double grain = member / tallies[0].snapshots;
-  const Averages grains{grain, grain, 0, grain * member, grain};
+  const double least_change = member / tallies[0].snapshots;
+  const Averages least_changes{least_change, least_change, 0, least_change * member, least_change};
   const auto curve = [&](Fields fields, const auto& at) {
-    std::vector<double> grain_of_column;
+    std::vector<double> least_change_of_column;
     for (const auto field : fields) {
-      grain_of_column.insert(grain_of_column.end(), count, grains.*field);
+      least_change_of_column.insert(least_change_of_column.end(), count, least_changes.*field);
     }
     const Halves<Matrix<double>> columns{
         batch_columns(tallies, fields, &Halves<Averages>::measured),
         batch_columns(tallies, fields, &Halves<Averages>::collapsed),
         batch_columns(tallies, fields, &Halves<Averages>::burst)};
-    return estimate_halves(batches, columns, grain_of_column, [&](std::span<const double> means) {
-      std::vector<double> values(count);
-      for (std::size_t t = 0; t < count; ++t) values[t] = at(means, t);
-      return values;
-    });
+    return estimate_halves(batches, columns, least_change_of_column,
+                           [&](std::span<const double> means) {
+                             std::vector<double> values(count);
+                             for (std::size_t t = 0; t < count; ++t) values[t] = at(means, t);
+                             return values;
+                           });
   };
   const auto plain = [](std::span<const double> means, std::size_t t) { return means[t]; };
 
@@ -187,11 +189,11 @@ Estimates cooperation_by_part(const Batches& batches, std::span<const SweepTally
                               double defector_chance) {
   std::vector<double> sizes(parts);
   for (const std::uint32_t part : part_of_node) ++sizes[part];
-  std::vector<double> grain(parts);
+  std::vector<double> least_change(parts);
   for (std::size_t part = 0; part < parts; ++part) {
     // A small part may never have held a defector, which shifts it by that chance at most.
     const double undrawn = std::min(1 / sizes[part], defector_chance / batches.unseen_chance());
-    grain[part] = std::max(1 / (sizes[part] * tallies[0].snapshots), undrawn);
+    least_change[part] = std::max(1 / (sizes[part] * tallies[0].snapshots), undrawn);
   }
   Estimates all;
   for (std::size_t t = 0; t < tallies[0].averages.size(); ++t) {
@@ -208,7 +210,7 @@ Estimates cooperation_by_part(const Batches& batches, std::span<const SweepTally
         means.burst(batch, part) += tally.burst * rough;
       }
     }
-    const auto [value, error] = estimate_halves(batches, means, grain);
+    const auto [value, error] = estimate_halves(batches, means, least_change);
     all.value.insert(all.value.end(), value.begin(), value.end());
     all.error.insert(all.error.end(), error.begin(), error.end());
   }

@@ -14,7 +14,7 @@
 namespace crowdspin::inputs {
 namespace {
 
-using observation::Scale;
+using fieldstudy::Scale;
 
 /// Dots and stars are the usual marks in reliability tables, where "none" is a category.
 bool is_uncoded(std::string_view cell) {

@@ -11,7 +11,7 @@
 namespace crowdspin::inputs {
 namespace {
 
-using observation::Group;
+using fieldstudy::Group;
 
 /// A table with our headers or the paper's.
 class GroupRows {

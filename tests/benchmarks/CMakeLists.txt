@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source ${sources})
   cmake_path(GET source STEM name)
   add_executable(benchmark_${name} ${source})
-  target_link_libraries(benchmark_${name} PRIVATE crowdspin::analysis crowdspin::cooperation
+  target_link_libraries(benchmark_${name} PRIVATE crowdspin::rhythms crowdspin::cooperation
                                                   crowdspin::inputs benchmark_main)
   add_dependencies(benchmarks benchmark_${name})
 endforeach()

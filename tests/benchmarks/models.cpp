@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "../maxent/plain.hpp"
-#include "crowdspin/analysis/band_models.hpp"
+#include "crowdspin/rhythms/band_models.hpp"
 #include "crowdspin/core/vector_target.hpp"
 #include "crowdspin/information/transfer.hpp"
 #include "crowdspin/maxent/fit.hpp"
@@ -38,7 +38,7 @@ void exact_fit(benchmark::State& state, std::size_t spins) {
 void band_model(benchmark::State& state, std::size_t channels, std::size_t bursts) {
   const maxent::Spins spins = maxent::plain::linked(channels, paper_samples, 0.01, bursts, 1);
   for ([[maybe_unused]] auto turn : state) {
-    analysis::BandFitter fitter({spins}, {}, RandomKey());
+    rhythms::BandFitter fitter({spins}, {}, RandomKey());
     while (fitter.advance()) {
     }
     benchmark::DoNotOptimize(fitter.models()[0].peak_height());

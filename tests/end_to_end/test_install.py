@@ -11,7 +11,7 @@ cmake_minimum_required(VERSION 3.25)
 project(consumer CXX)
 find_package(crowdspin 1.0 REQUIRED)
 add_executable(consumer main.cpp)
-target_link_libraries(consumer crowdspin::analysis crowdspin::cooperation crowdspin::inputs)
+target_link_libraries(consumer crowdspin::rhythms crowdspin::cooperation crowdspin::inputs)
 """
 
 

@@ -4,7 +4,7 @@
 
 // Tables of groups, and of coders' codes.
 void crowdspin::fuzz::read(Case& input) {
-  using observation::Scale;
+  using fieldstudy::Scale;
   using Texts = std::vector<std::string>;
   const Texts files = input.files();
   if (input.text().find("size") != std::string::npos) {

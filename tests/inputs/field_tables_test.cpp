@@ -8,7 +8,7 @@
 namespace crowdspin::inputs {
 namespace {
 
-using observation::Scale;
+using fieldstudy::Scale;
 
 GroupTable group_table_of(const std::string& text) {
   return read_groups(std::vector{testing::TextFile(text).path()});

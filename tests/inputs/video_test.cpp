@@ -12,8 +12,8 @@
 namespace crowdspin::inputs {
 namespace {
 
-using observation::Category;
-using observation::Pace;
+using fieldstudy::Category;
+using fieldstudy::Pace;
 using Names = std::vector<std::string>;
 
 const std::string plain_header = "clip,group,subject,behavior,start,stop\n";
@@ -160,7 +160,7 @@ TEST(Video, TheEthogramMapsBehavioursAndModifiers) {
 std::map<std::string, std::pair<std::size_t, double>> budgets_in(const std::string& name) {
   const auto recording = read_coded_video({{testing::data_file(name)}}).recording;
   std::map<std::string, std::pair<std::size_t, double>> totals;
-  for (const auto& budget : time_budgets(recording.clips.at(0), observation::to_time(1))) {
+  for (const auto& budget : time_budgets(recording.clips.at(0), fieldstudy::to_time(1))) {
     totals[recording.behaviours[budget.behaviour]].first += budget.episodes;
     totals[recording.behaviours[budget.behaviour]].second += budget.duration / 1e6;
   }

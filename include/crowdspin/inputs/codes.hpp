@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "crowdspin/observation/agreement.hpp"
+#include "crowdspin/fieldstudy/agreement.hpp"
 #include "crowdspin/table/format.hpp"
 
 namespace crowdspin::inputs {
 
 struct CodeRequest {
-  observation::Scale scale = observation::Scale::nominal;
+  fieldstudy::Scale scale = fieldstudy::Scale::nominal;
   std::vector<std::string> columns = {};  ///< The coders; by default all but the units' names.
   std::vector<std::string> levels = {};   ///< Ordinal codes that are words, lowest first.
 };

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crowdspin/observation/group.hpp"
+#include "crowdspin/fieldstudy/group.hpp"
 #include "crowdspin/table/format.hpp"
 
 namespace crowdspin::inputs {
@@ -12,7 +12,7 @@ namespace crowdspin::inputs {
 inline constexpr int max_group_size = 100'000;
 
 struct GroupTable {
-  std::vector<observation::Group> groups;
+  std::vector<fieldstudy::Group> groups;
   std::vector<std::string> notes;
   bool synthetic = false;
 

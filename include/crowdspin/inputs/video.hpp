@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "crowdspin/observation/recording.hpp"
+#include "crowdspin/fieldstudy/recording.hpp"
 #include "crowdspin/table/format.hpp"
 
 namespace crowdspin::inputs {
@@ -21,7 +21,7 @@ struct VideoFiles {
 };
 
 struct CodedVideo {
-  observation::Recording recording;
+  fieldstudy::Recording recording;
   std::vector<std::string> layouts;   ///< The kinds of export that were met.
   std::vector<std::string> unmapped;  ///< Behaviours without a category.
   std::vector<std::string> notes;

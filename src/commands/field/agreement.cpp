@@ -14,7 +14,7 @@ namespace {
 class AgreementCommand : public Command {
  public:
   void declare(options::Set& set) override {
-    using enum observation::Scale;
+    using enum fieldstudy::Scale;
     set.add("input", input_, "A table with a row for each unit and a column for each coder")
         .shown_as("FILE")
         .required()
@@ -33,12 +33,12 @@ class AgreementCommand : public Command {
   }
 
   void run(Job& job) override {
-    if (request_.scale != observation::Scale::ordinal) {
+    if (request_.scale != fieldstudy::Scale::ordinal) {
       job.options().refuse({"levels"}, "without --scale ordinal");
     }
     const inputs::CodeTable table =
         job.read_once([&] { return inputs::read_codes(input_, request_, format_); });
-    const observation::Agreement agreement(table.codes, request_.scale);
+    const fieldstudy::Agreement agreement(table.codes, request_.scale);
     if (agreement.units() == 0) {
       throw InputError("{}: no unit has codes from two coders, so there is nothing to compare",
                        input_);
@@ -52,7 +52,7 @@ class AgreementCommand : public Command {
     job.plan({bootstrap.stage()}, 40.0 * table.codes.flat().size(), 8.0 * resamples_,
              "Use fewer units or fewer --resamples.");
 
-    const observation::Alpha alpha = agreement.alpha();
+    const fieldstudy::Alpha alpha = agreement.alpha();
     job.put("/agreement/alpha", alpha.value(), "1");
     job.put("/agreement/observed_disagreement", alpha.observed_disagreement, "squared distance");
     job.put("/agreement/expected_disagreement", alpha.expected_disagreement, "squared distance");
@@ -64,7 +64,7 @@ class AgreementCommand : public Command {
 
  private:
   static void describe(Job& job, const inputs::CodeTable& table,
-                       const observation::Agreement& agreement) {
+                       const fieldstudy::Agreement& agreement) {
     mark_if_synthetic(job, table.synthetic);
     job.say("{} by {}: {}", count_of(table.codes.rows(), "unit"),
             count_of(table.coders.size(), "coder"), list_names(table.coders));
@@ -80,8 +80,8 @@ class AgreementCommand : public Command {
     job.put("/agreement/codes", agreement.codes(), "1");
   }
 
-  static void put_interval(Job& job, const observation::Agreement& agreement,
-                           const observation::Alpha& alpha, const std::vector<double>& resampled) {
+  static void put_interval(Job& job, const fieldstudy::Agreement& agreement,
+                           const fieldstudy::Alpha& alpha, const std::vector<double>& resampled) {
     const std::array interval{quantile(resampled, 0.025), quantile(resampled, 0.975)};
     if (!(interval[0] < interval[1])) {
       const char* reason = alpha.observed_disagreement == 0

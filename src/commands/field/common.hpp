@@ -2,13 +2,13 @@
 
 #include "commands/columns.hpp"
 #include "commands/job.hpp"
-#include "crowdspin/observation/group.hpp"
+#include "crowdspin/fieldstudy/group.hpp"
 
 namespace crowdspin::commands {
 
 inline void declare_burst_lag(options::Set& set, Duration& target) {
   set.add("burst-lag", target, "The longest lag of a burst")
-      .fallback(fmt::format("{}s", observation::paper_burst_lag))
+      .fallback(fmt::format("{}s", fieldstudy::paper_burst_lag))
       .within(0, 1e6);
 }
 
@@ -26,8 +26,8 @@ inline void mark_if_synthetic(Job& job, bool synthetic) {
 
 /// The table that `timeline` makes and `groups` reads.
 inline void put_group_table(Job& job, const std::string& path,
-                            const std::vector<observation::Group>& groups) {
-  using observation::Group;
+                            const std::vector<fieldstudy::Group>& groups) {
+  using fieldstudy::Group;
   Columns(job, path, groups)
       .texts("group", &Group::name)
       .texts("clip", &Group::clip)

@@ -9,7 +9,7 @@
 #include "commands/table_options.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
-#include "crowdspin/observation/best_threshold.hpp"
+#include "crowdspin/fieldstudy/best_threshold.hpp"
 
 namespace crowdspin::commands {
 namespace {
@@ -18,7 +18,7 @@ struct NamedContrast {
   std::string name;
   std::string title;
   std::string unit;
-  observation::Contrast contrast;
+  fieldstudy::Contrast contrast;
 };
 
 class GroupsCommand : public Command {
@@ -67,7 +67,7 @@ class GroupsCommand : public Command {
   void read(Job& job) {
     if (inputs_.empty()) {
       job.options().refuse({"encoding", "separator", "decimal", "header"}, "without --input");
-      groups_ = observation::paper_groups();
+      groups_ = fieldstudy::paper_groups();
     } else {
       auto table = job.read_once([&] { return inputs::read_groups(inputs_, format_); });
       mark_if_synthetic(job, table.synthetic);
@@ -77,7 +77,7 @@ class GroupsCommand : public Command {
     clips_ = groups_by_clip(groups_).size();
     job.say("{} in {}, {} with a burst{}", count_of(groups_.size(), "group"),
             count_of(clips_, "clip"),
-            with_commas(std::ranges::count(groups_, true, &observation::Group::burst)),
+            with_commas(std::ranges::count(groups_, true, &fieldstudy::Group::burst)),
             is_paper_table(groups_) ? " (the data of Bruggeman, Weenink and Mak)" : "");
   }
 
@@ -92,20 +92,20 @@ class GroupsCommand : public Command {
 
   void test(Job& job, const NamedContrast& named) const {
     const std::string path = "/groups/" + named.name;
-    const observation::Contrast& contrast = named.contrast;
+    const fieldstudy::Contrast& contrast = named.contrast;
     if (const auto obstacle = obstacle_to_test(contrast))
       return put_reason(job, path, named.title, *obstacle);
     const auto counts = permutations(named).run_tasks(job, [&](std::size_t draws, Random& random) {
       return count_exceedances(contrast, draws, random);
     });
-    const auto p_value = [&](std::int64_t observation::Exceedances::*side) {
+    const auto p_value = [&](std::int64_t fieldstudy::Exceedances::*side) {
       double extreme = 1;
       for (const auto& count : counts) extreme += static_cast<double>(count.*side);
       return extreme / (1.0 + permutations_);
     };
-    const double permuted = p_value(&observation::Exceedances::one_sided);
+    const double permuted = p_value(&fieldstudy::Exceedances::one_sided);
     const auto& [bursts, others, higher_in_bursts] = contrast;
-    const observation::WelchTest welch = welch_test(contrast);
+    const fieldstudy::WelchTest welch = welch_test(contrast);
     job.put(path + "/groups", std::array{bursts.size(), others.size()}, "1");
     job.put(path + "/mean", std::array{mean(bursts), mean(others)}, named.unit);
     job.put(path + "/deviation", std::array{standard_deviation(bursts), standard_deviation(others)},
@@ -115,7 +115,7 @@ class GroupsCommand : public Command {
     job.put(path + "/p_one_sided", welch.p_one_sided, "1");
     job.put(path + "/p_two_sided", welch.p_two_sided, "1");
     job.put(path + "/permutation_one_sided_p_value", permuted, "1");
-    job.put(path + "/permutation_two_sided_p_value", p_value(&observation::Exceedances::two_sided),
+    job.put(path + "/permutation_two_sided_p_value", p_value(&fieldstudy::Exceedances::two_sided),
             "1");
     job.put(path + "/hedges_g", hedges_g(contrast), "1");
     job.put(path + "/superiority", superiority(contrast), "1");
@@ -130,8 +130,8 @@ class GroupsCommand : public Command {
 
   void fit_threshold(Job& job) const {
     const std::string path = "/groups/threshold";
-    const observation::ThresholdSearch search(groups_);
-    const std::size_t bursts = std::ranges::count(groups_, true, &observation::Group::burst);
+    const fieldstudy::ThresholdSearch search(groups_);
+    const std::size_t bursts = std::ranges::count(groups_, true, &fieldstudy::Group::burst);
     if (bursts == 0 || bursts == groups_.size() || clips_ < 2 || search.shares().size() < 2) {
       return put_reason(
           job, path, "Best threshold",
@@ -145,7 +145,7 @@ class GroupsCommand : public Command {
       highest.push_back(fit.highest);
     }
     const std::array interval{quantile(lowest, 0.025), quantile(highest, 0.975)};
-    const observation::ThresholdFit fit = search.fit();
+    const fieldstudy::ThresholdFit fit = search.fit();
     job.put(path + "/best", fit.threshold, "1");
     job.put(path + "/equally_good", std::array{fit.lowest, fit.highest}, "1");
     job.put(path + "/interval", interval, "1");

@@ -6,13 +6,13 @@
 #include "crowdspin/cooperation/clique.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
-#include "crowdspin/observation/contrast.hpp"
-#include "crowdspin/observation/description.hpp"
+#include "crowdspin/fieldstudy/contrast.hpp"
+#include "crowdspin/fieldstudy/description.hpp"
 
 namespace crowdspin::commands {
 namespace {
 
-using observation::Group;
+using fieldstudy::Group;
 
 template <class Predict>
 void put_prediction(Job& job, const std::string& path, std::string_view title, const Groups& groups,
@@ -45,7 +45,7 @@ void put_reason(Job& job, const std::string& path, std::string_view title,
 }
 
 void put_indicators(Job& job, const Groups& groups) {
-  using observation::Indicator;
+  using fieldstudy::Indicator;
   const auto indicators = describe_groups(groups);
   Columns(job, "/groups/indicators", indicators)
       .texts("name", &Indicator::name)
@@ -76,7 +76,7 @@ void put_predictions(Job& job, const Groups& groups, const cooperation::Values& 
 }
 
 void put_size_effects(Job& job, const Groups& groups) {
-  using observation::BurstRate;
+  using fieldstudy::BurstRate;
   const auto rates = burst_rates_by_size(groups);
   Columns(job, "/groups/by_size", rates)
       .numbers("size", &BurstRate::size, "members")
@@ -104,7 +104,7 @@ void put_size_effects(Job& job, const Groups& groups) {
 }
 
 void put_contradictions(Job& job, const Groups& groups, double burst_lag) {
-  using observation::Contradiction;
+  using fieldstudy::Contradiction;
   const auto found = find_contradictions(groups, burst_lag);
   Columns(job, "/groups/contradictions", found)
       .texts("group", [&](const Contradiction& each) { return groups[each.group].name; })
@@ -118,7 +118,7 @@ void put_contradictions(Job& job, const Groups& groups, double burst_lag) {
 }
 
 bool is_paper_table(const Groups& groups) {
-  return pack(groups) == pack(observation::paper_groups());
+  return pack(groups) == pack(fieldstudy::paper_groups());
 }
 
 void put_published(Job& job, const Groups& groups, std::optional<MiscodedMeans> miscoded) {
@@ -132,7 +132,7 @@ void put_published(Job& job, const Groups& groups, std::optional<MiscodedMeans> 
   const auto test = welch_test(contrast);
   const auto indicators = describe_groups(groups);
   const auto mean_of = [&](std::string_view name) {
-    return std::ranges::find(indicators, name, &observation::Indicator::name)->mean;
+    return std::ranges::find(indicators, name, &fieldstudy::Indicator::name)->mean;
   };
   std::vector<Published> rows{
       {"mean p with a burst", 0.19, 0.01, mean(contrast.bursts)},
@@ -141,7 +141,7 @@ void put_published(Job& job, const Groups& groups, std::optional<MiscodedMeans> 
       {"degrees of freedom", 54.76, 0.01, test.degrees_of_freedom},
       {"P, taken as one-sided", 6.411e-6, 1e-9, test.p_one_sided},
       {"size against turmoil", 0.53, 0.01,
-       size_turmoil_correlation(groups).value_or(observation::Correlation{}).r},
+       size_turmoil_correlation(groups).value_or(fieldstudy::Correlation{}).r},
       {"mean synchrony before a burst", 10.8, 0.1, mean_of("Synchrony before a burst")},
       {"mean synchrony without collective violence", 9.6, 0.1,
        mean_of("Synchrony without collective violence")}};

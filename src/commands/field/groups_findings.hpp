@@ -4,13 +4,13 @@
 
 #include "commands/job.hpp"
 #include "crowdspin/cooperation/model.hpp"
-#include "crowdspin/observation/group.hpp"
+#include "crowdspin/fieldstudy/group.hpp"
 
 // The findings of `groups` that need no random numbers. Each stores and summarizes its own.
 
 namespace crowdspin::commands {
 
-using Groups = std::vector<observation::Group>;
+using Groups = std::vector<fieldstudy::Group>;
 
 void put_indicators(Job& job, const Groups& groups);
 void put_predictions(Job& job, const Groups& groups, const cooperation::Values& values);

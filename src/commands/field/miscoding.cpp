@@ -28,15 +28,15 @@ std::array<Repeats, 2> miscodings(const Groups& groups, std::size_t simulations)
 }
 
 MiscodedTests test_miscoded(Job& job, const Groups& groups, const Repeats& codings,
-                            std::string errors, const observation::ErrorRates& rates) {
-  const observation::Miscoder miscoder(groups);
+                            std::string errors, const fieldstudy::ErrorRates& rates) {
+  const fieldstudy::Miscoder miscoder(groups);
   const auto tests = codings.run_draws(job, [&](Random& random) {
-    const observation::Contrast contrast = miscoder.miscode(rates, random);
-    return obstacle_to_test(contrast) ? observation::WelchTest{missing, 0, 0, 0}
+    const fieldstudy::Contrast contrast = miscoder.miscode(rates, random);
+    return obstacle_to_test(contrast) ? fieldstudy::WelchTest{missing, 0, 0, 0}
                                       : welch_test(contrast);
   });
   MiscodedTests result{std::move(errors)};
-  for (const observation::WelchTest& test : tests) {
+  for (const fieldstudy::WelchTest& test : tests) {
     result.t.push_back(test.t);
     if (is_missing(test.t)) continue;
     result.tested += 1;

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "commands/field/groups_findings.hpp"
-#include "crowdspin/observation/coding_errors.hpp"
+#include "crowdspin/fieldstudy/coding_errors.hpp"
 
 namespace crowdspin::commands {
 
 /// Repeats the headline test of `groups` on simulated codings with errors.
 struct Miscoding {
   std::size_t simulations = 0;
-  observation::ErrorRates rates;
+  fieldstudy::ErrorRates rates;
 
   void declare(options::Set& set);
   [[nodiscard]] std::vector<Stage> stages(const Groups& groups) const;

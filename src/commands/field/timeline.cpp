@@ -10,7 +10,7 @@ namespace {
 class TimelineCommand : public Command {
  public:
   void declare(options::Set& set) override {
-    const observation::TimeLimits defaults;
+    const fieldstudy::TimeLimits defaults;
     const auto limit = [&](const char* name, Duration& target, double seconds,
                            const char* help) -> options::Option& {
       return set.add(name, target, help).fallback(fmt::format("{}s", seconds)).within(0, 1e6);
@@ -57,11 +57,11 @@ class TimelineCommand : public Command {
                       .task_bytes = 100 * events,
                       .row_bytes = 50 * events};
     double people = 0;
-    for (const observation::Clip& clip : clips) people += clip.people.size();
+    for (const fieldstudy::Clip& clip : clips) people += clip.people.size();
     job.plan({stage}, 150.0 * video.events + 650 * people, 50.0 * video.events + 130 * people,
              "Give fewer clips at once.");
-    const observation::TimeLimits limits{point_duration_.value, join_gap_.value, burst_lag_.value,
-                                         blocked_time_.value};
+    const fieldstudy::TimeLimits limits{point_duration_.value, join_gap_.value, burst_lag_.value,
+                                        blocked_time_.value};
     auto outcome = job.run(stage, [&](Task& task) {
       TimelineTables tables;
       const std::size_t first = task.index() * clips_in_task;
@@ -86,10 +86,10 @@ class TimelineCommand : public Command {
     files_.tables_format.encoding = tables_encoding_.value_or(is_utf16 ? "" : encoding);
   }
 
-  static void forget_sides(std::vector<observation::Clip>& clips) {
-    for (observation::Clip& clip : clips) {
+  static void forget_sides(std::vector<fieldstudy::Clip>& clips) {
+    for (fieldstudy::Clip& clip : clips) {
       clip.sides.clear();
-      for (observation::Person& person : clip.people) person.side.reset();
+      for (fieldstudy::Person& person : clip.people) person.side.reset();
     }
   }
 

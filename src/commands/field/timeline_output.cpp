@@ -6,8 +6,8 @@
 namespace crowdspin::commands {
 namespace {
 
-using observation::Clip;
-using observation::to_seconds;
+using fieldstudy::Clip;
+using fieldstudy::to_seconds;
 using TimelineParts = std::vector<TimelineTables>;
 
 constexpr std::size_t rows_in_summary = 12;
@@ -24,7 +24,7 @@ std::vector<Row> take_table(TimelineParts& parts, std::vector<Row> TimelineTable
 void put_curves(Job& job, const std::string& kind, TimelineParts& parts,
                 TimelineTables::Curves TimelineTables::*field, std::string_view unit) {
   std::vector<std::size_t> offsets{0};
-  std::vector<observation::Step> steps;
+  std::vector<fieldstudy::Step> steps;
   for (TimelineTables& part : parts) {
     const TimelineTables::Curves curves = std::move(part.*field);
     for (const std::uint32_t length : curves.lengths) offsets.push_back(offsets.back() + length);
@@ -33,12 +33,12 @@ void put_curves(Job& job, const std::string& kind, TimelineParts& parts,
   job.put("/curves/" + kind + "/offset", offsets, "1");
   Columns(job, "/curves/" + kind, steps)
       .numbers(
-          "time", [](const observation::Step& step) { return to_seconds(step.time); }, "s")
-      .numbers("level", &observation::Step::level, unit);
+          "time", [](const fieldstudy::Step& step) { return to_seconds(step.time); }, "s")
+      .numbers("level", &fieldstudy::Step::level, unit);
 }
 
 void put_clips_and_sides(Job& job, const std::vector<Clip>& clips, TimelineParts& parts) {
-  using observation::Interval;
+  using fieldstudy::Interval;
   using Side = TimelineTables::Side;
   Columns(job, "/clips", clips).texts("name", &Clip::name);
   Columns(job, "/clips", take_table(parts, &TimelineTables::spans))
@@ -77,9 +77,9 @@ std::size_t put_moments_and_defectors(Job& job, const std::vector<Clip>& clips,
   return sides_before.back();
 }
 
-void say_groups(Job& job, const std::vector<observation::Group>& groups, std::size_t sides) {
+void say_groups(Job& job, const std::vector<fieldstudy::Group>& groups, std::size_t sides) {
   job.say("{} among {}; {} left out.",
-          count_of(std::ranges::count(groups, true, &observation::Group::burst), "burst"),
+          count_of(std::ranges::count(groups, true, &fieldstudy::Group::burst), "burst"),
           count_of(groups.size(), "group"),
           count_of(sides - groups.size(), "side of one member", "sides of one member"));
   job.say("    n  N_C  N_D     lag  burst   turmoil  synchrony  group");
@@ -93,12 +93,12 @@ void say_groups(Job& job, const std::vector<observation::Group>& groups, std::si
     job.say("  and {} more", with_commas(groups.size() - rows_in_summary));
 }
 
-void put_budgets(Job& job, const observation::Recording& recording, TimelineParts& parts) {
+void put_budgets(Job& job, const fieldstudy::Recording& recording, TimelineParts& parts) {
   using Line = TimelineTables::Budget;
   const std::vector<Line> lines = take_table(parts, &TimelineTables::budgets);
   std::vector<Line> totals(recording.behaviours.size());
   for (const Line& line : lines) {
-    observation::Budget& total = totals[line.spent.behaviour].spent;
+    fieldstudy::Budget& total = totals[line.spent.behaviour].spent;
     total.behaviour = line.spent.behaviour;
     total.events += line.spent.events;
     total.episodes += line.spent.episodes;

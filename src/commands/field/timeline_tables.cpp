@@ -4,13 +4,13 @@
 
 namespace crowdspin::commands {
 
-void TimelineTables::Curves::add(const observation::Curve& curve) {
+void TimelineTables::Curves::add(const fieldstudy::Curve& curve) {
   lengths.push_back(static_cast<std::uint32_t>(curve.size()));
   append(steps, curve);
 }
 
-void TimelineTables::add(std::size_t clip, const observation::ClipIndicators& measured) {
-  using observation::to_seconds;
+void TimelineTables::add(std::size_t clip, const fieldstudy::ClipIndicators& measured) {
+  using fieldstudy::to_seconds;
   spans.push_back({measured.start, measured.end});
   deescalation.add(measured.deescalation);
   for (std::size_t side = 0; side < measured.sides.size(); ++side) {
@@ -19,17 +19,17 @@ void TimelineTables::add(std::size_t clip, const observation::ClipIndicators& me
     provocation.add(measured.sides[side].provocation);
     synchrony.add(measured.sides[side].synchrony);
   }
-  for (const observation::FocalGroup& focal : measured.groups) {
+  for (const fieldstudy::FocalGroup& focal : measured.groups) {
     groups.push_back(focal.group);
     moments.push_back({clip, focal.side,
                        focal.first_violence ? to_seconds(*focal.first_violence) : missing,
                        to_seconds(focal.judged_at)});
-    for (const observation::Defector& defector : focal.defectors) {
+    for (const fieldstudy::Defector& defector : focal.defectors) {
       defections.push_back(
           {static_cast<std::uint32_t>(clip), static_cast<std::uint32_t>(focal.side), defector});
     }
   }
-  for (const observation::Budget& spent : measured.budgets) budgets.push_back({clip, spent});
+  for (const fieldstudy::Budget& spent : measured.budgets) budgets.push_back({clip, spent});
 }
 
 }  // namespace crowdspin::commands

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "crowdspin/observation/indicators.hpp"
+#include "crowdspin/fieldstudy/indicators.hpp"
 
 namespace crowdspin::commands {
 
@@ -11,9 +11,9 @@ namespace crowdspin::commands {
 struct TimelineTables {
   struct Curves {
     std::vector<std::uint32_t> lengths;
-    std::vector<observation::Step> steps;  ///< Curve after curve.
+    std::vector<fieldstudy::Step> steps;  ///< Curve after curve.
 
-    void add(const observation::Curve& curve);
+    void add(const fieldstudy::Curve& curve);
 
     template <class Archive>
     void serialize(Archive& archive) {
@@ -31,14 +31,14 @@ struct TimelineTables {
   };
   struct Defection {
     std::uint32_t clip, side;
-    observation::Defector defector;
+    fieldstudy::Defector defector;
   };
   struct Budget {
     std::size_t clip;
-    observation::Budget spent;
+    fieldstudy::Budget spent;
   };
 
-  void add(std::size_t clip, const observation::ClipIndicators& measured);
+  void add(std::size_t clip, const fieldstudy::ClipIndicators& measured);
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -46,11 +46,11 @@ struct TimelineTables {
             defections, budgets);
   }
 
-  std::vector<observation::Interval> spans;  ///< Of each clip.
+  std::vector<fieldstudy::Interval> spans;  ///< Of each clip.
   std::vector<Side> sides;
   Curves violence, provocation, synchrony;  ///< Of each side.
   Curves deescalation;                      ///< Of each clip.
-  std::vector<observation::Group> groups;
+  std::vector<fieldstudy::Group> groups;
   std::vector<Moments> moments;
   std::vector<Defection> defections;
   std::vector<Budget> budgets;

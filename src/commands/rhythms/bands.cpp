@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "commands/rows.hpp"
-#include "crowdspin/analysis/significance.hpp"
+#include "crowdspin/rhythms/significance.hpp"
 #include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::commands::rhythms {
@@ -21,7 +21,7 @@ constexpr std::size_t pilot_parts = 8;
 /// Link rates of shifted channels. The name is that of the stage and of its random shifts.
 struct Null {
   std::string name;
-  const analysis::ChannelShifts& shifts;
+  const rhythms::ChannelShifts& shifts;
   std::size_t surrogates;
   std::size_t parts = 1;
 
@@ -106,15 +106,15 @@ std::vector<double> expected_rates(Job& job, const Study& study, const Links& li
   return expected;
 }
 
-std::vector<analysis::Band> choose_bands(Job& job, const Study& study, const Links& links) {
+std::vector<rhythms::Band> choose_bands(Job& job, const Study& study, const Links& links) {
   if (!study.finds_bands()) {
-    return each(study.grid.bands, [](std::size_t at) { return analysis::Band{at, at, at}; });
+    return each(study.grid.bands, [](std::size_t at) { return rhythms::Band{at, at, at}; });
   }
   const std::vector<double> expected = expected_rates(job, study, links);
   std::vector<double> excess(expected.size());
   std::ranges::transform(links.rate, expected, excess.begin(), std::minus());
-  const analysis::Peaks peaks =
-      analysis::find_bands(study.grid.periods, excess, study.power, study.locking.wavelet_width);
+  const rhythms::Peaks peaks =
+      rhythms::find_bands(study.grid.periods, excess, study.power, study.locking.wavelet_width);
   job.put("/sync/expected_link_rate", expected, "1");
   job.put("/sync/excess_trend", peaks.trend, "1");
   job.put("/sync/power", study.power, "1");
@@ -123,7 +123,7 @@ std::vector<analysis::Band> choose_bands(Job& job, const Study& study, const Lin
 
 void test_against_shifts(Job& job, const Study& study, const Links& links, Bands& bands) {
   const Matrix<float> null = shifted_rates(job, study, links, band_null(study), all_periods(study));
-  const FamilyTest test = analysis::test_link_rates(links.rate, null, study.grid.bands);
+  const FamilyTest test = rhythms::test_link_rates(links.rate, null, study.grid.bands);
   bands.p_value = pick(test.p_value, bands.periods);
   bands.effect = pick(test.effect, bands.periods);
   bands.null_rate = pick(test.null_mean, bands.periods);
@@ -150,8 +150,8 @@ void test_against_background(Job& job, const Study& study, const Links& links, B
 void put_bands(Job& job, const Study& study, const Bands& bands) {
   const std::vector<double>& grid = study.grid.periods;
   job.put("/bands/period", pick(grid, bands.periods), "samples");
-  job.put("/bands/first_period", pick(grid, each(bands.peaks, &analysis::Band::first)), "samples");
-  job.put("/bands/last_period", pick(grid, each(bands.peaks, &analysis::Band::last)), "samples");
+  job.put("/bands/first_period", pick(grid, each(bands.peaks, &rhythms::Band::first)), "samples");
+  job.put("/bands/last_period", pick(grid, each(bands.peaks, &rhythms::Band::last)), "samples");
   job.put("/bands/harmonic",
           each(bands.periods,
                [&](std::size_t at) { return study.cycle.harmonic_at(grid[at]).value_or(0); }),
@@ -181,7 +181,7 @@ std::vector<Stage> band_stages(const Study& study, std::size_t bands) {
 Bands find_bands(Job& job, const Study& study, const Links& links) {
   Bands bands;
   bands.peaks = choose_bands(job, study, links);
-  bands.periods = each(bands.peaks, &analysis::Band::period);
+  bands.periods = each(bands.peaks, &rhythms::Band::period);
   bands.threshold = pick(links.threshold, bands.periods);
   bands.rate = pick(links.rate, bands.periods);
   test_against_shifts(job, study, links, bands);

@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "commands/rhythms/links.hpp"
-#include "crowdspin/analysis/bands.hpp"
+#include "crowdspin/rhythms/bands.hpp"
 
 namespace crowdspin::commands::rhythms {
 
 /// The bands, fastest first, and their tests.
 struct Bands {
-  std::vector<analysis::Band> peaks;
+  std::vector<rhythms::Band> peaks;
   std::vector<std::size_t> periods;  ///< Indices into the grid.
   std::vector<double> threshold;
   std::vector<double> rate;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "commands/rows.hpp"
-#include "crowdspin/analysis/flows.hpp"
+#include "crowdspin/rhythms/flows.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/information/transfer.hpp"
 
@@ -44,11 +44,11 @@ double lag_seconds(const Study& study, std::size_t bands) {
 }
 
 std::vector<double> mean_flows(const Classes& sources, const Classes& targets, const Study& study) {
-  return analysis::mean_over_lags(information::transfer_entropies(sources, targets, study.lags),
-                                  study.lags.size());
+  return rhythms::mean_over_lags(information::transfer_entropies(sources, targets, study.lags),
+                                 study.lags.size());
 }
 
-double peak_temperature(const analysis::BandModel& band) { return band.heat.peak().temperature; }
+double peak_temperature(const rhythms::BandModel& band) { return band.heat.peak().temperature; }
 
 std::vector<std::size_t> unconverged_bands(const Models& models) {
   std::vector<std::size_t> bands;
@@ -100,8 +100,8 @@ std::vector<double> measure_flows(Job& job, const Study& study, const Classes& c
       std::copy_n(block.begin() + pair * width, width, std::back_inserter(entropies));
     }
   }
-  std::vector<double> flows = analysis::mean_over_lags(entropies, lags);
-  const analysis::FlowsByDistance by_distance = analysis::flows_by_distance(flows, bands);
+  std::vector<double> flows = rhythms::mean_over_lags(entropies, lags);
+  const rhythms::FlowsByDistance by_distance = rhythms::flows_by_distance(flows, bands);
   job.put("/flows/lag", study.lags, "samples");
   job.put("/flows/entropy_by_lag", {entropies, {bands, bands, lags}}, "bits");
   put_flow_matrix(job, "entropy", flows, bands, "bits");
@@ -114,7 +114,7 @@ void check_classes(Job& job, const Study& study, const Models& models) {
   const std::size_t bands = models.size();
   const Matrix<double> flows = stack(job.run(class_stage(study, bands),
                                              [&](Task& task) {
-                                               const Classes classes = analysis::energy_classes(
+                                               const Classes classes = rhythms::energy_classes(
                                                    models, checked_classes[task.index()]);
                                                return mean_flows(classes, classes, study);
                                              })
@@ -124,20 +124,20 @@ void check_classes(Job& job, const Study& study, const Models& models) {
 }
 
 std::vector<NullRow> run_nulls(Job& job, const Study& study, const Bands& bands,
-                               const Classes& classes, const analysis::CycleExchange& exchange) {
+                               const Classes& classes, const rhythms::CycleExchange& exchange) {
   const auto run_surrogate = [&](Task& task) {
     NullRow row;
     if (bands.size() == 0) return row;
     const Models& models = fit_surrogate(task, job, study, bands, task.index());
-    row.peak_height = each(models, &analysis::BandModel::peak_height);
+    row.peak_height = each(models, &rhythms::BandModel::peak_height);
     row.peak_temperature = each(models, peak_temperature);
     row.unconverged = unconverged_bands(models).size();
     if (classes.empty()) return row;
 
-    const Classes own = analysis::energy_classes(models, study.settings.classes);
+    const Classes own = rhythms::energy_classes(models, study.settings.classes);
     const std::vector<double> by_lag = information::transfer_entropies(own, own, study.lags);
     if (task.index() < range_surrogates) row.entropy_by_lag = by_lag;
-    row.flow = analysis::mean_over_lags(by_lag, study.lags.size());
+    row.flow = rhythms::mean_over_lags(by_lag, study.lags.size());
     const RandomKey key = job.key("sources").child(task.index());
     row.rotated_flow =
         mean_flows(information::shifted_sources(classes, study.lags.back(), key.child("rotated")),
@@ -152,12 +152,12 @@ std::vector<NullRow> run_nulls(Job& job, const Study& study, const Bands& bands,
 void test_heat(Job& job, const Study& study, const Bands& bands, const Models& models,
                const std::vector<NullRow>& rows, Claims& claims) {
   const std::array null{stack(rows, &NullRow::peak_height)};
-  claims.peak_height = each(models, &analysis::BandModel::peak_height);
+  claims.peak_height = each(models, &rhythms::BandModel::peak_height);
   for (std::size_t band = 0; band < bands.size(); ++band) {
     claims.null_peak_height.push_back(mean(null[0].column(band)));
   }
   claims.heat =
-      analysis::test_claims(claims.peak_height, null, bands.p_value, study.settings.significance);
+      rhythms::test_dependent(claims.peak_height, null, bands.p_value, study.settings.significance);
   job.put("/models/peak_height", claims.peak_height, "per channel");
   job.put("/models/peak_temperature", each(models, peak_temperature), "1");
   job.put("/models/surrogate_peak_height", null[0], "per channel");
@@ -174,8 +174,8 @@ void test_flows(Job& job, const Study& study, const Bands& bands, const std::vec
   for (const std::size_t band : claims.unconverged) band_p_value[band] = 1;
   const std::array nulls{stack(rows, &NullRow::flow), stack(rows, &NullRow::rotated_flow),
                          stack(rows, &NullRow::exchanged_flow)};
-  claims.flows = analysis::test_claims(claims.flow, nulls, analysis::weaker_band(band_p_value),
-                                       study.settings.significance);
+  claims.flows = rhythms::test_dependent(claims.flow, nulls, rhythms::weaker_band(band_p_value),
+                                         study.settings.significance);
   const store::Shape shape{rows.size(), count, count};
   job.put("/flows/surrogate_entropy", {nulls[0].flat(), shape}, "bits");
   job.put("/flows/rotated_entropy", {nulls[1].flat(), shape}, "bits");
@@ -217,11 +217,11 @@ Claims test_claims(Job& job, const Study& study, const Bands& bands, const Model
   claims.unconverged = unconverged_bands(models);
   Classes classes;
   if (with_flows) {
-    classes = analysis::energy_classes(models, study.settings.classes);
+    classes = rhythms::energy_classes(models, study.settings.classes);
     claims.flow = measure_flows(job, study, classes);
     if (!study.settings.tests_only) check_classes(job, study, models);
   }
-  const analysis::CycleExchange exchange(study.series.values, study.cycle);
+  const rhythms::CycleExchange exchange(study.series.values, study.cycle);
   claims.exchanges = exchange.arrangements();
   const std::vector<NullRow> rows = run_nulls(job, study, bands, classes, exchange);
   note_unconverged(job, models, rows);

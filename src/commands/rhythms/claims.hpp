@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "commands/rhythms/models.hpp"
-#include "crowdspin/analysis/significance.hpp"
+#include "crowdspin/rhythms/significance.hpp"
 
 namespace crowdspin::commands::rhythms {
 
@@ -13,10 +13,10 @@ struct Claims {
 
   std::vector<double> peak_height;  ///< [band]
   std::vector<double> null_peak_height;
-  analysis::ClaimTest heat;
+  rhythms::DependentTest heat;
 
   std::vector<double> flow;  ///< [source, target], flat, in bits; empty without flows.
-  analysis::ClaimTest flows;
+  rhythms::DependentTest flows;
   double exchanges = 0;  ///< The orders in which a source's cycles can stand.
 };
 

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "commands/rows.hpp"
-#include "crowdspin/analysis/portrait.hpp"
+#include "crowdspin/rhythms/model_description.hpp"
 #include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::commands::rhythms {
 namespace {
 
 /// A larger landscape costs as much as dozens of fits, which only the data is worth.
-constexpr std::size_t most_portrayed_channels = 18;
+constexpr std::size_t most_described_channels = 18;
 constexpr std::size_t range_subsets = 8;
 constexpr std::size_t subsets_a_task = 10;
 
@@ -43,26 +43,26 @@ std::vector<double> padded(std::vector<double> values, std::size_t size) {
   return values;
 }
 
-double transitions(const analysis::BandModel& band) { return band.spins.transitions(); }
-double negative_coupling_share(const analysis::BandModel& band) {
+double transitions(const rhythms::BandModel& band) { return band.spins.transitions(); }
+double negative_coupling_share(const rhythms::BandModel& band) {
   return band.fit.model.negative_coupling_share();
 }
 
-Range describe_surrogate(const analysis::BandModel& band, const Study& study, std::size_t ranks,
+Range describe_surrogate(const rhythms::BandModel& band, const Study& study, std::size_t ranks,
                          const RandomKey& key) {
   Range range;
   range.heat_capacity = band.capacity_per_channel();
   range.transitions = {transitions(band)};
   range.negative_coupling_share = {negative_coupling_share(band)};
-  if (study.series.channels() <= most_portrayed_channels) {
-    const analysis::Portrait portrait = analysis::portray(band, key);
-    range.zipf_probability = padded(portrait.model_zipf.probability, ranks);
-    range.zipf_slope = {portrait.model_zipf.slope};
-    range.minima = {band.fit.converged() ? portrait.minima.size() : missing};
+  if (study.series.channels() <= most_described_channels) {
+    const rhythms::ModelDescription description = rhythms::describe_model(band, key);
+    range.zipf_probability = padded(description.model_zipf.probability, ranks);
+    range.zipf_slope = {description.model_zipf.slope};
+    range.minima = {band.fit.converged() ? description.minima.size() : missing};
   }
-  for (const std::size_t size : analysis::subset_sizes(study.series.channels())) {
-    const analysis::Subsets subsets =
-        analysis::fit_subsets(band, size, range_subsets, key.child(size));
+  for (const std::size_t size : rhythms::subset_sizes(study.series.channels())) {
+    const rhythms::Subsets subsets =
+        rhythms::fit_subsets(band, size, range_subsets, key.child(size));
     range.subset_ratio.push_back(quantile(subsets.multi_information_ratio, 0.5));
     range.subset_peak_height.push_back(mean(subsets.peak_height));
   }
@@ -78,7 +78,7 @@ void put_ranges(Job& job, const Study& study, std::size_t bands, std::size_t ran
     job.put("/range/" + name, {padded(joined(ranges, member), store::element_count(shape)), shape},
             unit);
   };
-  const std::size_t sizes = analysis::subset_sizes(study.series.channels()).size();
+  const std::size_t sizes = rhythms::subset_sizes(study.series.channels()).size();
   put("heat_capacity", &Range::heat_capacity, {study.settings.models.temperatures.size()},
       "per channel");
   put("zipf_probability", &Range::zipf_probability, {ranks}, "1");
@@ -90,11 +90,13 @@ void put_ranges(Job& job, const Study& study, std::size_t bands, std::size_t ran
   put("subset_peak_height", &Range::subset_peak_height, {sizes}, "per channel");
 }
 
-void put_minima(Job& job, const std::vector<analysis::Portrait>& portraits, std::size_t channels) {
-  const std::vector<maxent::Minimum> minima = joined(portraits, &analysis::Portrait::minima);
+void put_minima(Job& job, const std::vector<rhythms::ModelDescription>& descriptions,
+                std::size_t channels) {
+  const std::vector<maxent::Minimum> minima =
+      joined(descriptions, &rhythms::ModelDescription::minima);
   std::vector<std::size_t> bands;
-  for (std::size_t band = 0; band < portraits.size(); ++band) {
-    bands.insert(bands.end(), portraits[band].minima.size(), band);
+  for (std::size_t band = 0; band < descriptions.size(); ++band) {
+    bands.insert(bands.end(), descriptions[band].minima.size(), band);
   }
   Matrix<std::int8_t> states(minima.size(), channels, -1);
   for (std::size_t m = 0; m < minima.size(); ++m) {
@@ -110,15 +112,15 @@ void put_minima(Job& job, const std::vector<analysis::Portrait>& portraits, std:
 }
 
 /// Returns the number of ranks, which are the first of one fixed sequence in every Zipf plot.
-std::size_t put_zipf(Job& job, const std::vector<analysis::Portrait>& portraits) {
+std::size_t put_zipf(Job& job, const std::vector<rhythms::ModelDescription>& descriptions) {
   std::vector<double> ranks;
-  for (const analysis::Portrait& portrait : portraits) {
-    if (portrait.model_zipf.rank.size() > ranks.size()) ranks = portrait.model_zipf.rank;
+  for (const rhythms::ModelDescription& description : descriptions) {
+    if (description.model_zipf.rank.size() > ranks.size()) ranks = description.model_zipf.rank;
   }
   job.put("/zipf/rank", ranks, "1");
-  for (const auto& [name, member] : {std::pair{"model", &analysis::Portrait::model_zipf},
-                                     std::pair{"data", &analysis::Portrait::data_zipf}}) {
-    const std::vector<maxent::Zipf> plots = each(portraits, member);
+  for (const auto& [name, member] : {std::pair{"model", &rhythms::ModelDescription::model_zipf},
+                                     std::pair{"data", &rhythms::ModelDescription::data_zipf}}) {
+    const std::vector<maxent::Zipf> plots = each(descriptions, member);
     job.put(fmt::format("/zipf/{}_probability", name),
             stack(plots, [&](const auto& z) { return padded(z.probability, ranks.size()); }), "1");
     job.put(fmt::format("/zipf/{}_slope", name), each(plots, &maxent::Zipf::slope), "1");
@@ -127,17 +129,17 @@ std::size_t put_zipf(Job& job, const std::vector<analysis::Portrait>& portraits)
 }
 
 void refit_subsets(Job& job, const Study& study, const Models& models, const Stage& stage) {
-  const std::vector<std::size_t> sizes = analysis::subset_sizes(study.series.channels());
+  const std::vector<std::size_t> sizes = rhythms::subset_sizes(study.series.channels());
   const std::size_t count = study.settings.subsets;
   const std::size_t blocks = subset_blocks(study);
   const auto outcome = job.run(stage, [&](Task& task) {
     const std::size_t row = task.index() / blocks;
     const std::size_t left = count - task.index() % blocks * subsets_a_task;
-    return analysis::fit_subsets(models[row / sizes.size()], sizes[row % sizes.size()],
-                                 std::min(left, subsets_a_task),
-                                 job.key("subsets").child(task.index()));
+    return rhythms::fit_subsets(models[row / sizes.size()], sizes[row % sizes.size()],
+                                std::min(left, subsets_a_task),
+                                job.key("subsets").child(task.index()));
   });
-  std::vector<analysis::Subsets> rows(models.size() * sizes.size());
+  std::vector<rhythms::Subsets> rows(models.size() * sizes.size());
   for (std::size_t task = 0; task < stage.tasks; ++task)
     rows[task / blocks].add(outcome.rows[task]);
 
@@ -145,16 +147,16 @@ void refit_subsets(Job& job, const Study& study, const Models& models, const Sta
     job.put("/subsets/" + name, {joined(rows, member), {models.size(), sizes.size(), last}}, unit);
   };
   job.put("/subsets/size", sizes, "channels");
-  put("multi_information_ratio", &analysis::Subsets::multi_information_ratio, count, "1");
-  put("peak_height", &analysis::Subsets::peak_height, count, "per channel");
-  put("heat_capacity", &analysis::Subsets::heat_capacity, study.settings.models.temperatures.size(),
+  put("multi_information_ratio", &rhythms::Subsets::multi_information_ratio, count, "1");
+  put("peak_height", &rhythms::Subsets::peak_height, count, "per channel");
+  put("heat_capacity", &rhythms::Subsets::heat_capacity, study.settings.models.temperatures.size(),
       "per channel");
 }
 
 }  // namespace
 
 std::vector<Stage> description_stages(const Study& study, std::size_t bands) {
-  const std::vector<std::size_t> sizes = analysis::subset_sizes(study.series.channels());
+  const std::vector<std::size_t> sizes = rhythms::subset_sizes(study.series.channels());
   double subset_seconds = 0;
   for (const std::size_t size : sizes) {
     subset_seconds += 2 * maxent::fit_seconds(size, 100, maxent::Solver::newton);
@@ -176,17 +178,17 @@ std::vector<Stage> description_stages(const Study& study, std::size_t bands) {
 
 void describe_models(Job& job, const Study& study, const Bands& bands, const Models& models) {
   const std::vector<Stage> stages = description_stages(study, bands.size());
-  const std::vector<analysis::Portrait> portraits =
+  const std::vector<rhythms::ModelDescription> descriptions =
       job.run(stages[0],
               [&](Task& task) {
-                return analysis::portray(models[task.index()],
-                                         job.key("landscapes").child(task.index()));
+                return rhythms::describe_model(models[task.index()],
+                                               job.key("landscapes").child(task.index()));
               })
           .rows;
   job.put("/models/transitions", each(models, transitions), "1");
   job.put("/models/negative_coupling_share", each(models, negative_coupling_share), "1");
-  put_minima(job, portraits, study.series.channels());
-  const std::size_t ranks = put_zipf(job, portraits);
+  put_minima(job, descriptions, study.series.channels());
+  const std::size_t ranks = put_zipf(job, descriptions);
 
   refit_subsets(job, study, models, stages[1]);
   const auto ranges = job.run(stages[2], [&](Task& task) {

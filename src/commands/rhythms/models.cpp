@@ -12,7 +12,7 @@ template <class MakeSpins>
 const Models& fit_with_pauses(Task& task, const Study& study, const RandomKey& key,
                               const MakeSpins& make_spins) {
   auto& fitter =
-      task.state([&] { return analysis::BandFitter(make_spins(), study.settings.models, key); });
+      task.state([&] { return rhythms::BandFitter(make_spins(), study.settings.models, key); });
   while (fitter.advance()) task.pause_point();
   return fitter.models();
 }
@@ -21,7 +21,7 @@ void put_models(Job& job, const Study& study, const Models& models) {
   const std::size_t channels = study.series.channels();
   std::vector<double> fields;
   std::vector<double> couplings;
-  for (const analysis::BandModel& band : models) {
+  for (const rhythms::BandModel& band : models) {
     std::ranges::copy(band.fit.model.fields(), std::back_inserter(fields));
     const Matrix<double> pairs = band.fit.model.couplings();
     std::ranges::copy(pairs.flat(), std::back_inserter(couplings));
@@ -34,7 +34,7 @@ void put_models(Job& job, const Study& study, const Models& models) {
           each(models, [](const auto& band) { return band.fit.converged() ? 1 : 0; }), "1");
   job.put("/models/temperature", temperatures, "1");
   job.put("/models/heat_capacity",
-          {joined(models, &analysis::BandModel::capacity_per_channel),
+          {joined(models, &rhythms::BandModel::capacity_per_channel),
            {models.size(), temperatures.size()}},
           "per channel");
 }
@@ -68,14 +68,14 @@ Models fit_data(Job& job, const Study& study, const Bands& bands) {
                                                      auto& locking = task.scratch([&] {
                                                        return study.locking_at(bands.periods);
                                                      });
-                                                     return std::vector{analysis::band_spins(
+                                                     return std::vector{rhythms::band_spins(
                                                          locking, band, bands.threshold[band])};
                                                    })
                                 .front();
                           })
                       .rows;
   // The heat capacity of a fit that did not converge can be off by half, and supports no claim.
-  for (analysis::BandModel& band : models) {
+  for (rhythms::BandModel& band : models) {
     if (!band.fit.converged()) std::ranges::fill(band.heat.capacity, missing);
   }
   put_models(job, study, models);
@@ -91,7 +91,7 @@ const Models& fit_surrogate(Task& task, const Job& job, const Study& study, cons
     std::vector<maxent::Spins> spins;
     for (std::size_t band = 0; band < bands.size(); ++band) {
       if (only_band.value_or(band) != band) continue;
-      spins.push_back(analysis::band_spins(locking, band, bands.threshold[band]));
+      spins.push_back(rhythms::band_spins(locking, band, bands.threshold[band]));
     }
     return spins;
   });

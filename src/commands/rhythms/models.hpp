@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "commands/rhythms/bands.hpp"
-#include "crowdspin/analysis/band_models.hpp"
+#include "crowdspin/rhythms/band_models.hpp"
 
 namespace crowdspin::commands::rhythms {
 
-using Models = std::vector<analysis::BandModel>;
+using Models = std::vector<rhythms::BandModel>;
 
 /// The surrogates whose range the figures show. The data lies outside it one time in ten.
 inline constexpr std::size_t range_surrogates = 19;

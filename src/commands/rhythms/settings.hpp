@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "crowdspin/analysis/band_models.hpp"
+#include "crowdspin/rhythms/band_models.hpp"
 #include "crowdspin/options/set.hpp"
 #include "crowdspin/signal/surrogates.hpp"
 
@@ -32,7 +32,7 @@ struct Settings {
   std::size_t surrogates = 0;
   double significance = 0;
 
-  analysis::ModelSettings models;
+  rhythms::ModelSettings models;
   std::size_t subsets = 0;
   std::size_t classes = 0;
   std::vector<Duration> lags;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "commands/models/grids.hpp"
-#include "crowdspin/analysis/bands.hpp"
+#include "crowdspin/rhythms/bands.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/information/transfer.hpp"
@@ -55,8 +55,8 @@ Series without_still_channels(Job& job, Series series) {
   return series;
 }
 
-analysis::PeriodGrid period_grid(const Settings& settings, const Series& series) {
-  analysis::PeriodRequest request;
+rhythms::PeriodGrid period_grid(const Settings& settings, const Series& series) {
+  rhythms::PeriodRequest request;
   request.per_decade = settings.periods_per_decade;
   request.window_cycles = settings.locking.window_cycles;
   if (settings.min_period)
@@ -72,15 +72,14 @@ analysis::PeriodGrid period_grid(const Settings& settings, const Series& series)
     throw InputError("--bands: {} are too many. Give at most {}.", request.bands.size(),
                      most_given_bands);
   }
-  return analysis::choose_periods(request, series);
+  return rhythms::choose_periods(request, series);
 }
 
-analysis::Cycle shared_cycle(Job& job, const Settings& settings, const Series& series) {
+rhythms::Cycle shared_cycle(Job& job, const Settings& settings, const Series& series) {
   if (settings.cycle == "none") return {};
-  if (settings.cycle == "auto")
-    return job.read_once([&] { return analysis::detect_cycle(series); });
+  if (settings.cycle == "auto") return job.read_once([&] { return rhythms::detect_cycle(series); });
   const Duration length = parse_option("--cycle", settings.cycle, parse_duration);
-  return analysis::given_cycle(series.to_samples(length, "--cycle"), series);
+  return rhythms::given_cycle(series.to_samples(length, "--cycle"), series);
 }
 
 /// Every lag must leave terms among the times at which the slowest possible band is valid.
@@ -119,8 +118,8 @@ Study::Study(Job& job, const Settings& options, Series data)
                                         ? series.to_samples(*settings.kept_period, "--kept-period")
                                         : 2 * grid.periods.back();
   lags = lag_grid(*this);
-  analysis::Background shared = analysis::Background::fit(series, cycle);
-  if (finds_bands()) power = analysis::mean_power(shared.residuals(), grid.periods);
+  rhythms::Background shared = rhythms::Background::fit(series, cycle);
+  if (finds_bands()) power = rhythms::mean_power(shared.residuals(), grid.periods);
   if (shared.has_weekend() || shared.has_swell()) {
     background = shared.has_weekend() ? "weekends" : "swell";
     background_shifts.emplace(series.values, cycle, std::move(shared));

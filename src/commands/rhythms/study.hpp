@@ -4,8 +4,8 @@
 
 #include "commands/job.hpp"
 #include "commands/rhythms/settings.hpp"
-#include "crowdspin/analysis/nulls.hpp"
-#include "crowdspin/analysis/periods.hpp"
+#include "crowdspin/rhythms/nulls.hpp"
+#include "crowdspin/rhythms/periods.hpp"
 
 namespace crowdspin::commands::rhythms {
 
@@ -30,20 +30,20 @@ struct Study {
 
   const Settings& settings;
   Series series;
-  analysis::PeriodGrid grid;
+  rhythms::PeriodGrid grid;
   signal::LockingSettings locking;
-  analysis::Cycle cycle;
+  rhythms::Cycle cycle;
   signal::SurrogateSettings threshold_surrogate;
   std::vector<std::size_t> lags;
   std::vector<double> power;  ///< Of what the cycle leaves, at each period; if bands are sought.
 
-  analysis::ChannelShifts shifts;
+  rhythms::ChannelShifts shifts;
   /// Shifts of the residuals, if the channels share a swell or weekends.
-  std::optional<analysis::ChannelShifts> background_shifts;
+  std::optional<rhythms::ChannelShifts> background_shifts;
   std::string background;  ///< "swell", "weekends" or "none".
 
   /// The null of the models and flows. It should keep as much of the mask as it can.
-  [[nodiscard]] const analysis::ChannelShifts& chain_shifts() const {
+  [[nodiscard]] const rhythms::ChannelShifts& chain_shifts() const {
     return background_shifts ? *background_shifts : shifts;
   }
 };

@@ -50,7 +50,7 @@ std::vector<std::size_t> Verdicts::tested_bands(const Claims& claims) const {
 
 std::string Verdicts::remarks_on(std::size_t band) const {
   const std::vector<double>& grid = study_.grid.periods;
-  const analysis::Band& peak = bands_.peaks[band];
+  const rhythms::Band& peak = bands_.peaks[band];
   std::string remarks;
   if (const auto k = study_.cycle.harmonic_at(grid[peak.period])) {
     remarks +=
@@ -118,7 +118,7 @@ void Verdicts::add_limits() {
                      "--cycle none if they share no schedule.",
                      study_.shifts.arrangements())});
   }
-  const std::optional<double> day = analysis::samples_a_day(study_.series);
+  const std::optional<double> day = rhythms::samples_a_day(study_.series);
   const double days = study_.series.samples() / day.value_or(INFINITY);
   if (settings.cycle == "auto" && days > 0.5 && days < 2) {
     add("caution", "Too few days to shift by: a shared daily schedule can pass for a band.",
@@ -180,7 +180,7 @@ void Verdicts::add_flows(const Claims& claims) {
 }
 
 void Verdicts::publish(Job& job) const {
-  const std::string shifts = analysis::describe_shifts(study_.cycle, study_.series);
+  const std::string shifts = rhythms::describe_shifts(study_.cycle, study_.series);
   job.say("Tests at the {:g} level against {}, with channels shifted by {}{}.",
           study_.settings.significance, count_of(study_.settings.surrogates, "surrogate"), shifts,
           study_.background_shifts ? ", also about their shared " + study_.background : "");

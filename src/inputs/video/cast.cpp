@@ -64,7 +64,7 @@ std::size_t Cast::person(std::string_view clip, std::string_view name, const Pla
   return number;
 }
 
-void Cast::add_event(std::size_t person, const observation::Event& event) {
+void Cast::add_event(std::size_t person, const fieldstudy::Event& event) {
   entries_[person].person.events.push_back(event);
 }
 
@@ -137,10 +137,10 @@ void Cast::assign_in_every_clip(std::vector<Listed> listed) {
 
 /// Gives a person a place among the sides of their clip.
 void Cast::seat(Entry& entry) {
-  observation::Clip& clip = clips_[entry.clip];
+  fieldstudy::Clip& clip = clips_[entry.clip];
   if (entry.side.empty()) {
-    const auto counts = [](const observation::Event& event) {
-      return event.category < observation::Category::present;
+    const auto counts = [](const fieldstudy::Event& event) {
+      return event.category < fieldstudy::Category::present;
     };
     const bool is_nobody = entry.person.name == no_subject;
     if (!has_sides_ || (is_nobody && std::ranges::none_of(entry.person.events, counts))) return;
@@ -160,7 +160,7 @@ void Cast::seat(Entry& entry) {
   entry.person.side = side;
 }
 
-std::vector<observation::Clip> Cast::take_clips() {
+std::vector<fieldstudy::Clip> Cast::take_clips() {
   clip_numbers_ = person_numbers_ = {};
   for (; !entries_.empty(); entries_.pop_front()) {
     Entry& entry = entries_.front();

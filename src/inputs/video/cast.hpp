@@ -26,7 +26,7 @@ class Cast {
  public:
   /// The number of the person with this name in this clip.
   std::size_t person(std::string_view clip, std::string_view name, const Place& place);
-  void add_event(std::size_t person, const observation::Event& event);
+  void add_event(std::size_t person, const fieldstudy::Event& event);
   void assign_side(std::size_t person, std::string_view side, const Place& place);
 
   /// Assigns sides from a subjects table, and adds those of its people who did nothing.
@@ -36,11 +36,11 @@ class Cast {
   [[nodiscard]] bool has_sides() const { return has_sides_; }
 
   /// Once anybody has a side, everybody must.
-  std::vector<observation::Clip> take_clips();
+  std::vector<fieldstudy::Clip> take_clips();
 
  private:
   struct Entry {
-    observation::Person person;
+    fieldstudy::Person person;
     std::size_t clip;
     Place first_seen;
     std::string side = {};
@@ -58,7 +58,7 @@ class Cast {
   void assign_in_every_clip(std::vector<Listed> listed);
   void seat(Entry& entry);
 
-  std::vector<observation::Clip> clips_;
+  std::vector<fieldstudy::Clip> clips_;
   std::deque<Entry> entries_;
   NameIndex clip_numbers_;
   NameIndex person_numbers_;

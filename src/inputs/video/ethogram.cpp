@@ -8,8 +8,8 @@
 namespace crowdspin::inputs {
 namespace {
 
-using observation::Category;
-using observation::Pace;
+using fieldstudy::Category;
+using fieldstudy::Pace;
 
 template <class Value>
 using Vocabulary = std::map<std::string, Value, std::less<>>;

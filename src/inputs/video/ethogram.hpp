@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "crowdspin/observation/recording.hpp"
+#include "crowdspin/fieldstudy/recording.hpp"
 #include "crowdspin/table/reader.hpp"
 
 namespace crowdspin::inputs {
 
 struct Meaning {
-  observation::Category category;
-  observation::Pace pace;
+  fieldstudy::Category category;
+  fieldstudy::Pace pace;
 };
 
 /// From the coder's behaviours and modifiers to the paper's categories.
@@ -30,8 +30,8 @@ class Ethogram {
 
  private:
   struct Rule {
-    observation::Category category;
-    std::optional<observation::Pace> pace;
+    fieldstudy::Category category;
+    std::optional<fieldstudy::Pace> pace;
 
     bool operator==(const Rule&) const = default;
   };

@@ -93,7 +93,7 @@ std::string ExportRows::modifiers() const {
 
 bool ExportRows::has_time() const { return !table::is_missing(reader_.cell(time_)); }
 
-observation::Time ExportRows::time_in(std::size_t column) {
+fieldstudy::Time ExportRows::time_in(std::size_t column) {
   const std::string_view cell = reader_.cell(column);
   if (table::is_missing(cell)) reader_.reject(column, "is no time: give seconds or HH:MM:SS.fff");
   const auto colons = std::ranges::count(cell, ':');
@@ -106,7 +106,7 @@ observation::Time ExportRows::time_in(std::size_t column) {
   } else if (colons == 1 && cell.find_first_of(".,") == std::string_view::npos) {
     reader_.reject(column, "could be minutes or hours: write HH:MM:SS, or seconds");
   } else if (const auto clock = table::parse_clock(cell)) {
-    seconds = observation::to_seconds(*clock);
+    seconds = fieldstudy::to_seconds(*clock);
   } else {
     reader_.reject(column, "is no time: give seconds or HH:MM:SS.fff");
   }
@@ -114,7 +114,7 @@ observation::Time ExportRows::time_in(std::size_t column) {
     reader_.reject(column, fmt::format("is beyond the limit of {:g} s: count from the clip's start",
                                        max_video_seconds));
   }
-  return observation::to_time(seconds);
+  return fieldstudy::to_time(seconds);
 }
 
 double ExportRows::stated_seconds() { return duration_ ? reader_.number(*duration_) : missing; }
@@ -125,22 +125,22 @@ std::string ExportRows::status() const {
 }
 
 RowTimes ExportRows::whole_event(std::size_t stop_column) {
-  const observation::Time start = time_in(time_);
+  const fieldstudy::Time start = time_in(time_);
   if (table::is_missing(reader_.cell(stop_column))) {
     if (status() == "state") reader_.reject(stop_column, "leaves a START without a STOP: add one");
     return {RowKind::whole, {start, start}};
   }
-  const observation::Time stop = time_in(stop_column);
+  const fieldstudy::Time stop = time_in(stop_column);
   if (stop < start) {
     reader_.reject(stop_column, fmt::format("is a stop before its start at {} s: correct one",
-                                            observation::to_seconds(start)));
+                                            fieldstudy::to_seconds(start)));
   }
   return {RowKind::whole, {start, stop}};
 }
 
 RowTimes ExportRows::times() {
   if (stop_) return whole_event(*stop_);
-  const observation::Time time = time_in(time_);
+  const fieldstudy::Time time = time_in(time_);
   const std::string word = status();
   if (word == "start") return {RowKind::start, {time, time}};
   if (word == "stop") return {RowKind::stop, {time, time}};

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crowdspin/observation/intervals.hpp"
+#include "crowdspin/fieldstudy/intervals.hpp"
 #include "crowdspin/table/reader.hpp"
 
 namespace crowdspin::inputs {
@@ -14,7 +14,7 @@ enum class RowKind : std::uint8_t { start, stop, whole };
 
 struct RowTimes {
   RowKind kind;
-  observation::Interval interval;  ///< A point, or one end of a state, stops where it starts.
+  fieldstudy::Interval interval;  ///< A point, or one end of a state, stops where it starts.
 };
 
 /// The rows of any of the exports, which differ in their columns' names and in little else.
@@ -42,7 +42,7 @@ class ExportRows {
   double stated_seconds();
 
  private:
-  observation::Time time_in(std::size_t column);
+  fieldstudy::Time time_in(std::size_t column);
   RowTimes whole_event(std::size_t stop_column);
   [[nodiscard]] std::string status() const;
 

@@ -20,7 +20,7 @@ namespace {
 struct StateEnd {
   std::uint32_t person;
   std::uint32_t code;
-  observation::Time time;
+  fieldstudy::Time time;
   RowKind kind;
   std::size_t line;
   double stated_seconds;
@@ -31,8 +31,8 @@ struct StateEnd {
 
 /// Observer gives times to six digits, so a state's own duration is finer than their difference.
 std::int16_t rounding_of(const StateEnd& start, const StateEnd& stop) {
-  const double excess = start.stated_seconds - observation::to_seconds(stop.time - start.time);
-  return static_cast<std::int16_t>(std::abs(excess) <= 0.01 ? observation::to_time(excess) : 0);
+  const double excess = start.stated_seconds - fieldstudy::to_seconds(stop.time - start.time);
+  return static_cast<std::int16_t>(std::abs(excess) <= 0.01 ? fieldstudy::to_time(excess) : 0);
 }
 
 class VideoReader {
@@ -62,7 +62,7 @@ class VideoReader {
           cast_.person(rows.clip().value_or(own_clip), rows.subject(), place));
       if (!rows.side().empty()) cast_.assign_side(person, rows.side(), place);
       const std::uint32_t code = code_of(rows);
-      if (codes_[code].category == observation::Category::present && !rows.has_time()) continue;
+      if (codes_[code].category == fieldstudy::Category::present && !rows.has_time()) continue;
       const auto [kind, interval] = rows.times();
       if (kind == RowKind::whole) {
         add_event(person, code, interval);
@@ -100,19 +100,19 @@ class VideoReader {
     const auto [behaviour, is_new_behaviour] =
         behaviour_numbers_.try_emplace(table::folded(name), behaviours.size());
     if (is_new_behaviour) behaviours.push_back(name);
-    observation::Event& code = codes_.emplace_back(observation::Event{{}, behaviour->second});
+    fieldstudy::Event& code = codes_.emplace_back(fieldstudy::Event{{}, behaviour->second});
     if (const auto meaning = ethogram_.meaning_of(name, modifiers, where)) {
       code.category = meaning->category;
       code.pace = meaning->pace;
-      video_.has_categories |= code.category < observation::Category::present;
+      video_.has_categories |= code.category < fieldstudy::Category::present;
     } else if (unmapped_.insert(code.behaviour).second) {
       video_.unmapped.push_back(modifiers.empty() ? name : fmt::format("{} ({})", name, modifiers));
     }
   }
 
-  void add_event(std::size_t person, std::uint32_t code, observation::Interval interval,
+  void add_event(std::size_t person, std::uint32_t code, fieldstudy::Interval interval,
                  std::int16_t rounding = 0) {
-    observation::Event event = codes_[code];
+    fieldstudy::Event event = codes_[code];
     event.interval = interval;
     event.rounding = rounding;
     cast_.add_event(person, event);
@@ -141,7 +141,7 @@ class VideoReader {
     throw InputError("{}, line {}: the {} of {} at {} s has no {}", path, end.line,
                      end.kind == RowKind::start ? "START" : "STOP",
                      quote(video_.recording.behaviours[codes_[end.code].behaviour]),
-                     observation::to_seconds(end.time),
+                     fieldstudy::to_seconds(end.time),
                      end.kind == RowKind::start
                          ? "STOP: add one, with the same subject and modifiers"
                          : "START before it: add one, or correct a stop before its start");
@@ -150,7 +150,7 @@ class VideoReader {
   Ethogram ethogram_;
   Cast cast_;
   CodedVideo video_;
-  std::vector<observation::Event> codes_;  ///< Events without their times.
+  std::vector<fieldstudy::Event> codes_;  ///< Events without their times.
   std::unordered_map<std::string, std::uint32_t> code_of_spelling_;
   std::unordered_map<std::string, std::uint32_t> code_numbers_;
   std::unordered_map<std::string, std::uint32_t> behaviour_numbers_;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "crowdspin/core/series.hpp"
+
+namespace crowdspin::rhythms {
+
+/// A schedule that the channels follow, such as the working week. It locks them at its harmonics
+/// without any exchange between them, so the nulls keep it.
+struct Cycle {
+  double length = 1;  ///< In samples. One sample stands for no cycle.
+  double day = 1;     ///< A seventh of `length` for a week, and else the same.
+
+  [[nodiscard]] bool exists() const { return length > 1; }
+  /// The whole cycles in a record.
+  [[nodiscard]] std::size_t repeats(std::size_t samples) const;
+  /// The first sample of cycle number `index`.
+  [[nodiscard]] std::size_t start(std::size_t index) const;
+  /// k, if `period` is within 4% of day / k and the wavelet can tell that harmonic from the next.
+  [[nodiscard]] std::optional<int> harmonic_at(double period) const;
+  /// Whether the cycle, by raising and lowering a rhythm of `carrier`, makes a line at `period`.
+  [[nodiscard]] bool makes_side_band(double carrier, double period) const;
+};
+
+/// The length of a day in samples, if the series has a clock that resolves its days.
+std::optional<double> samples_a_day(const Series& series);
+
+/// A cycle that the user names. Refuses one that the record does not hold twice.
+Cycle given_cycle(double length, const Series& series);
+
+/// A day or a week if the clock spans two or more; else any period that repeats four times.
+Cycle detect_cycle(const Series& series);
+
+/// "whole days", "whole cycles of 90 min" or "any number of samples".
+std::string describe_shifts(const Cycle& cycle, const Series& series);
+
+}  // namespace crowdspin::rhythms

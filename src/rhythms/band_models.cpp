@@ -1,0 +1,86 @@
+#include "crowdspin/rhythms/band_models.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace crowdspin::rhythms {
+
+std::vector<double> BandModel::capacity_per_channel() const {
+  std::vector<double> capacity = heat.capacity;
+  for (double& value : capacity) value /= spins.spins();
+  return capacity;
+}
+
+information::Symbols BandModel::energy_classes(std::size_t classes) const {
+  return information::classify(maxent::sample_energies(fit.model, spins), classes);
+}
+
+maxent::Spins band_spins(signal::Locking& locking, std::size_t period, double threshold) {
+  const signal::Spins linked = locking.spins(period, threshold);
+  const std::size_t channels = linked.up.rows();
+  const std::size_t samples = linked.up.columns();
+  const std::size_t words = maxent::words_for(channels);
+  std::vector<std::uint64_t> states(samples * words);
+  for (std::size_t c = 0; c < channels; ++c) {
+    const std::span<const std::uint8_t> up = linked.up.row(c);
+    for (std::size_t t = 0; t < samples; ++t) {
+      states[t * words + c / 64] |= std::uint64_t{up[t]} << (c % 64);
+    }
+  }
+  std::vector<std::uint8_t> valid(samples);
+  std::fill(valid.begin() + linked.begin, valid.begin() + linked.end, 1);
+  return {channels, states, valid};
+}
+
+BandFitter::BandFitter(std::vector<maxent::Spins> spins, ModelSettings settings,
+                       const RandomKey& key)
+    : settings_(std::move(settings)), key_(key), models_(spins.size()) {
+  for (std::size_t band = 0; band < spins.size(); ++band) {
+    models_[band].spins = std::move(spins[band]);
+  }
+  start_next();
+}
+
+void BandFitter::start_next() {
+  fitter_.reset();
+  if (ready_ == models_.size()) return;
+  const maxent::Spins& spins = models_[ready_].spins;
+  const maxent::FitSettings settings =
+      maxent::ridge_settings(spins, key_.child("fit").child(ready_), settings_.exact_limit);
+  fitter_.emplace(spins.patterns(), settings);
+}
+
+void BandFitter::start_replica() {
+  tempering_.emplace(fitter_->result().model, settings_.temperatures, 4000,
+                     key_.child("heat").child(ready_).child(replicas_.size()));
+}
+
+bool BandFitter::sample_heat() {
+  if (!tempering_) start_replica();
+  if (tempering_->advance()) return true;
+  replicas_.push_back(tempering_->result());
+  tempering_.reset();
+  return replicas_.size() < 4;
+}
+
+bool BandFitter::advance() {
+  if (!fitter_) return false;
+  BandModel& band = models_[ready_];
+  const bool exact = band.spins.spins() <= settings_.exact_limit;
+  if (fitter_->advance() || (!exact && sample_heat())) return true;
+  band.fit = fitter_->result();
+  band.heat = exact ? maxent::exact_heat_capacity(band.fit.model, settings_.temperatures)
+                    : maxent::pool_replicas(settings_.temperatures, std::exchange(replicas_, {}));
+  ++ready_;
+  start_next();
+  return fitter_.has_value();
+}
+
+std::vector<information::Symbols> energy_classes(std::span<const BandModel> models,
+                                                 std::size_t classes) {
+  std::vector<information::Symbols> symbols;
+  for (const BandModel& model : models) symbols.push_back(model.energy_classes(classes));
+  return symbols;
+}
+
+}  // namespace crowdspin::rhythms

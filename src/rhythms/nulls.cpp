@@ -1,0 +1,116 @@
+#include "crowdspin/rhythms/nulls.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace crowdspin::rhythms {
+namespace {
+
+/// Weeks if there are enough, else days. Many short cycles are joined, and so are the samples of a
+/// record without a cycle, because a piece should outlast an episode of locking.
+Cycle choose_pieces(const Cycle& cycle, std::size_t samples) {
+  constexpr std::size_t fewest_pieces = 6;
+  constexpr std::size_t enough_pieces = 16;
+  const Cycle unit = cycle.repeats(samples) < fewest_pieces ? Cycle{cycle.day, cycle.day} : cycle;
+  const std::size_t joined = std::max<std::size_t>(1, unit.repeats(samples) / enough_pieces);
+  return {unit.length * joined, unit.day};
+}
+
+}  // namespace
+
+ChannelShifts::ChannelShifts(const Matrix<double>& data, const Cycle& cycle,
+                             std::optional<Background> background)
+    : data_(&data),
+      cycle_(cycle),
+      background_(std::move(background)),
+      in_shared_gap_(cycle.start(cycle.repeats(data.columns()))) {
+  std::vector<std::uint32_t> absent(in_shared_gap_.size());
+  for (std::size_t c = 0; c < data.rows(); ++c) {
+    for (std::size_t t = 0; t < absent.size(); ++t) absent[t] += is_missing(data(c, t)) ? 1 : 0;
+  }
+  for (std::size_t t = 0; t < absent.size(); ++t) {
+    if (absent[t] <= data.rows() / 2) continue;
+    in_shared_gap_[t] = 1;
+    shared_gaps_.push_back(t);
+  }
+}
+
+double ChannelShifts::arrangements() const {
+  return std::pow(cycle_.repeats(data_->columns()), data_->rows() - 1);
+}
+
+void ChannelShifts::shift(std::size_t channel, const RandomKey& key, std::span<double> out) const {
+  const std::size_t whole = in_shared_gap_.size();
+  const auto values = (background_ ? background_->residuals() : *data_).row(channel).first(whole);
+  const std::size_t offset =
+      cycle_.start(Random(key.child(channel)).below(cycle_.repeats(out.size())));
+  std::ranges::rotate_copy(values, values.begin() + offset, out.begin());
+  std::ranges::copy(data_->row(channel).subspan(whole), out.begin() + whole);
+
+  // A sample that would come from a gap takes the one that the gap, by staying, displaces.
+  for (const std::size_t gap : shared_gaps_) {
+    out[gap] = values[gap];
+    const std::size_t target = (gap + whole - offset) % whole;
+    if (in_shared_gap_[target] != 0) continue;
+    std::size_t source = gap;
+    while (in_shared_gap_[source] != 0) source = (source + offset) % whole;
+    out[target] = values[source];
+  }
+  if (background_) background_->restore(channel, out);
+}
+
+void ChannelShifts::load(const RandomKey& key, signal::Locking& locking) const {
+  std::vector<double> shifted(data_->columns());
+  for (std::size_t channel = 0; channel < data_->rows(); ++channel) {
+    shift(channel, key, shifted);
+    locking.load_channel(channel, shifted);
+  }
+}
+
+CycleExchange::CycleExchange(const Matrix<double>& data, const Cycle& cycle) {
+  constexpr std::size_t smallest_group = 4;
+  constexpr double like_levels = 1.3;
+  const Cycle pieces = choose_pieces(cycle, data.columns());
+  piece_length_ = static_cast<std::size_t>(pieces.length);
+  const std::vector<double> levels = activity_levels(data, pieces);
+  std::vector<std::pair<double, std::size_t>> by_level;
+  by_level.reserve(levels.size());
+  for (const double level : levels) by_level.emplace_back(level, pieces.start(by_level.size()));
+  std::ranges::sort(by_level);
+
+  double lowest = 0;
+  for (std::size_t rank = 0; rank < by_level.size(); ++rank) {
+    const auto [level, start] = by_level[rank];
+    if (rank == 0 || (level > like_levels * lowest && groups_.back().size() >= smallest_group &&
+                      by_level.size() - rank >= smallest_group)) {
+      groups_.emplace_back();
+      lowest = level;
+    }
+    groups_.back().push_back(start);
+  }
+}
+
+double CycleExchange::arrangements() const {
+  double orders = 1;
+  for (const auto& group : groups_) orders *= std::tgamma(group.size() + 1);
+  return orders;
+}
+
+std::vector<information::Symbols> CycleExchange::exchange(
+    std::span<const information::Symbols> sources, const RandomKey& key) const {
+  std::vector<information::Symbols> exchanged(sources.begin(), sources.end());
+  Random random(key);
+  for (const std::vector<std::size_t>& places : groups_) {
+    std::vector<std::size_t> origins = places;
+    for (std::size_t band = 0; band < sources.size(); ++band) {
+      random.shuffle(origins);
+      for (std::size_t piece = 0; piece < places.size(); ++piece) {
+        std::copy_n(sources[band].values.begin() + origins[piece], piece_length_,
+                    exchanged[band].values.begin() + places[piece]);
+      }
+    }
+  }
+  return exchanged;
+}
+
+}  // namespace crowdspin::rhythms
