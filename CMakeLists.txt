@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(crowdspin VERSION 1.0.0 LANGUAGES C CXX
+project(crowdspin VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Statistical physics of crowds on MPI and OpenMP")
 
 option(CROWDSPIN_TESTS "Build the tests" OFF)
@@ -16,6 +16,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+# The program and the Python module link the same objects, and so give the same bits.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # GCC 12 misreads std::string
@@ -25,6 +29,10 @@ if(CROWDSPIN_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(SKBUILD)  # pip is building a wheel.
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
+  set(CMAKE_INSTALL_DATADIR ${SKBUILD_DATA_DIR}/share)
+endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
@@ -36,9 +44,11 @@ endif()
 # Base
 crowdspin_module(core PUBLIC fmt::fmt
                  PRIVATE OpenMP::OpenMP_CXX Boost::headers PkgConfig::highway PkgConfig::xxhash)
+crowdspin_module(settings PUBLIC crowdspin::core)
+crowdspin_module(tasks PUBLIC crowdspin::core PRIVATE OpenMP::OpenMP_CXX)
 # Science
 crowdspin_module(network PUBLIC crowdspin::core PRIVATE PkgConfig::igraph)
-crowdspin_module(cooperation PUBLIC crowdspin::network
+crowdspin_module(cooperation PUBLIC crowdspin::network crowdspin::tasks
                  PRIVATE Boost::headers Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(fieldstudy PUBLIC crowdspin::core)
 include(cmake/PaperGroups.cmake)
@@ -51,19 +61,25 @@ if(NOT CROWDSPIN_SANITIZE)
 endif()
 crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
-# Chain
 crowdspin_module(rhythms PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information)
+# Studies
+crowdspin_module(studies PUBLIC crowdspin::settings crowdspin::tasks crowdspin::cooperation
+                                crowdspin::fieldstudy crowdspin::rhythms)
 # Machinery
 crowdspin_module(table PUBLIC crowdspin::core PRIVATE ICU::uc ZLIB::ZLIB PkgConfig::highway)
-crowdspin_module(store PUBLIC crowdspin::core MPI::MPI_C PRIVATE HDF5::HDF5)
+crowdspin_module(store PUBLIC crowdspin::tasks MPI::MPI_C PRIVATE hdf5::hdf5_hl hdf5::hdf5)
 crowdspin_module(inputs
-                 PUBLIC crowdspin::table crowdspin::store crowdspin::network crowdspin::fieldstudy
+                 PUBLIC crowdspin::table crowdspin::store crowdspin::cooperation
+                        crowdspin::fieldstudy
                  PRIVATE PkgConfig::igraph PkgConfig::xxhash)
-crowdspin_module(options PUBLIC crowdspin::core PRIVATE Boost::program_options)
+crowdspin_module(options PUBLIC crowdspin::settings PRIVATE Boost::program_options)
 crowdspin_module(runner PUBLIC crowdspin::store PRIVATE OpenMP::OpenMP_CXX)
-# Program
-add_subdirectory(src/commands)
-include(cmake/Postprocess.cmake)
+# Front ends
+crowdspin_module(commands
+                 PUBLIC crowdspin::studies crowdspin::inputs crowdspin::options crowdspin::runner)
+include(cmake/BuildVersion.cmake)
+add_subdirectory(src/cli)
+add_subdirectory(src/python)
 include(cmake/Install.cmake)
 
 if(CROWDSPIN_TESTS)

@@ -7,6 +7,7 @@ dependencies:
   - cxx-compiler
   - cmake >=3.25
   - ninja
+  - git
   - pkg-config
   - openmpi
   - hdf5=*=mpi_openmpi*
@@ -21,7 +22,14 @@ dependencies:
   - zlib
   - libxml2-devel
   - python >=3.11
+  - pip
+  - pybind11
+  - scikit-build-core
   - numpy
+  - pandas
+  - xarray
+  - h5netcdf
+  - mpi4py
   - h5py
   - matplotlib-base
   - jinja2
@@ -33,3 +41,6 @@ dependencies:
   - pytest
   - scipy
   - psutil
+  - networkx
+  - nbclient
+  - ipykernel

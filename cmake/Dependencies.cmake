@@ -9,7 +9,7 @@ find_package(ZLIB REQUIRED)
 
 set(HDF5_PREFER_PARALLEL ON)
 set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE ON)
-find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "crowdspin needs HDF5 built with MPI; the one in ${HDF5_INCLUDE_DIRS} is serial")
 endif()

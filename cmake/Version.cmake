@@ -5,7 +5,7 @@ if(NOT commit)
   set(commit unknown)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
-#include "commands/program/version.hpp"
+#include "crowdspin/commands/version.hpp"
 
 const crowdspin::commands::Build crowdspin::commands::build{"@VERSION@", "@commit@", "@LIBRARIES@"};
 ]])

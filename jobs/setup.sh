@@ -9,17 +9,19 @@ packages=(
   libopenmpi-dev openmpi-bin libhdf5-openmpi-dev
   libboost-program-options-dev libicu-dev libfftw3-dev libhwy-dev
   libeigen3-dev libigraph-dev libfmt-dev libxxhash-dev zlib1g-dev
-  python3-numpy python3-h5py python3-matplotlib python3-jinja2 python3-openpyxl
+  pybind11-dev python3-dev python3-numpy python3-pandas python3-xarray
+  python3-h5py python3-matplotlib python3-jinja2 python3-openpyxl
   fonts-droid-fallback
 )
 for group in "$@"; do
   case $group in
     tests)
       packages+=(libgtest-dev libgmock-dev python3-pytest python3-scipy python3-psutil)
-      packages+=(slurmctld slurmd slurm-client munge)
+      packages+=(python3-h5netcdf python3-networkx python3-mpi4py python3-nbclient)
+      packages+=(python3-ipykernel slurmctld slurmd slurm-client munge)
       ;;
     lint) packages+=(clang-format clang-tidy libomp-14-dev flake8 mypy shellcheck) ;;
-    benchmarks) packages+=(libbenchmark-dev time) ;;
+    benchmarks) packages+=(libbenchmark-dev time python3-networkx) ;;
     *) echo "setup.sh: there is no group '$group'" >&2 && exit 2 ;;
   esac
 done

@@ -4,6 +4,6 @@ foreach(script ${scripts})
   file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${script})
   add_test(NAME ${name} COMMAND ${CROWDSPIN_PYTHON} -m pytest -q -rs -p no:cacheprovider ${script})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "CROWDSPIN_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/postprocess"
+    ENVIRONMENT "CROWDSPIN_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()

@@ -1,12 +1,17 @@
 """Turns the sections' figures into PNG and PDF, on all cores."""
 
+import functools
+import gc
 import io
 import math
 import multiprocessing
 import os
 import re
+import threading
 import warnings
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import matplotlib
@@ -47,6 +52,14 @@ class _PlainLogFormatter(ticker.LogFormatter):  # type: ignore[misc]
         return f"{factor}10{str(exponent).translate(_SUPERSCRIPTS)}"
 
 
+class _ShownFigure(Figure):  # type: ignore[misc]
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it even if pyplot has never been used."""
+        png = io.BytesIO()
+        self.savefig(png, format="png", dpi=100)
+        return png.getvalue()
+
+
 def _use_plain_log_labels(axis: Axis) -> None:
     if isinstance(axis.get_major_formatter(), ticker.LogFormatter):
         axis.set_major_formatter(_PlainLogFormatter(getattr(axis.get_transform(), "base", 10)))
@@ -55,7 +68,7 @@ def _use_plain_log_labels(axis: Axis) -> None:
 
 
 def _laid_out(plot: Plot) -> Figure:
-    figure = Figure(figsize=plot.size, dpi=DOTS_PER_INCH, layout="constrained")
+    figure = _ShownFigure(figsize=plot.size, dpi=DOTS_PER_INCH, layout="constrained")
     FigureCanvasAgg(figure)
     plot.draw(figure)
     for axes in figure.axes:
@@ -84,6 +97,7 @@ def _draw(index: int) -> Drawing:
     return Drawing(png.getvalue(), pdf.getvalue(), len(others) < len(caught))
 
 
+@functools.cache
 def _font_families() -> list[str]:
     """Matplotlib's own list of fonts misses those that were installed after its first use."""
     families = ["DejaVu Sans"]
@@ -93,16 +107,39 @@ def _font_families() -> list[str]:
     return families
 
 
-def draw_all(plots: list[Plot]) -> list[Drawing]:
-    matplotlib.rcdefaults()
-    matplotlib.rcParams.update(style.SETTINGS)
-    matplotlib.rcParams["axes.prop_cycle"] = matplotlib.cycler(color=style.COLOURS)
-    matplotlib.rcParams["font.family"] = _font_families()
+@contextmanager
+def _styled() -> Iterator[None]:
+    """The caller's own settings come back afterwards."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(style.SETTINGS)
+        matplotlib.rcParams["axes.prop_cycle"] = matplotlib.cycler(color=style.COLOURS)
+        matplotlib.rcParams["font.family"] = _font_families()
+        yield
+
+
+def figure_of(plot: Plot) -> Figure:
+    with _styled():
+        return _laid_out(plot)
+
+
+def _prepare_worker() -> None:
+    gc.freeze()  # Spares the collector the libraries' objects.
     # A PDF places each glyph itself, and cutting these tables down takes a third of all the time.
     subset.Options._drop_tables_default += ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
+
+
+def draw_all(plots: list[Plot]) -> list[Drawing]:
     _plots[:] = plots
     processes = min(len(plots), len(os.sched_getaffinity(0)), _MOST_PROCESSES)
-    if processes < 2:
-        return [_draw(index) for index in range(len(plots))]
-    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
-        return list(pool.map(_draw, range(len(plots))))
+    # A fork is not safe beside other threads, such as a notebook's, nor inside a pool's worker.
+    may_fork = threading.active_count() == 1 and not multiprocessing.current_process().daemon
+    try:
+        with _styled():
+            if not (plots and may_fork):
+                return [_draw(index) for index in range(len(plots))]
+            with ProcessPoolExecutor(processes, multiprocessing.get_context("fork"),
+                                     _prepare_worker) as pool:
+                return list(pool.map(_draw, range(len(plots))))
+    finally:
+        _plots.clear()

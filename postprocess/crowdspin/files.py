@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import InputError
@@ -30,19 +32,25 @@ def spreadsheet_text(text: str) -> str:
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def require_writable_folder(path: Path) -> None:
+def require_writable_folder(path: Path, setting: str = "--output") -> None:
     """Refuse, before any work, a file that could not be written."""
     if path.is_dir():
-        raise InputError(f"{path} is a folder; give --output the name of a file")
+        raise InputError(f"{path} is a folder; give {setting} the name of a file")
     if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise InputError(f"cannot write in the folder {path.parent}; choose another with --output")
+        raise InputError(f"cannot write in the folder {path.parent}; choose another with {setting}")
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Write through a temporary name, so that a failure leaves the old file or none."""
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary name to write to, so that a failure leaves the old file or none."""
+    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
-        temporary.write_bytes(content)
+        yield temporary
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(content)

@@ -1,25 +1,30 @@
 """crowdspin-report: one self-contained HTML page for any number of results."""
 
 import argparse
-import gc
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .destination import Destination
 from .errors import exit_status
 
-
-def write_report(paths: list[Path], output: Path | None = None, overwrite: bool = False) -> Path:
-    """Write the page and the files beside it, and return the page's path."""
-    # Imported here, so that --help does not wait for NumPy nor a mistake for Matplotlib.
+if TYPE_CHECKING:
     from .result import Result
-    results = [Result(path) for path in dict.fromkeys(paths)]
-    default = paths[0].with_name(f"{paths[0].stem if len(results) == 1 else 'report'}.html")
-    destination = Destination(output or default, overwrite)
-    from . import page
-    gc.freeze()  # Spares the collector, here and in forked workers, the libraries' objects.
+
+
+def write_report(results: list["Result"], output: Path, overwrite: bool = False) -> Path:
+    """Write the page and the files beside it, and return the page's path."""
+    destination = Destination(output, overwrite)
+    from . import page  # Only now, so that a mistake does not wait for Matplotlib.
     destination.write(*page.build(results, destination.folder.name))
     return destination.page
+
+
+def report_on_files(paths: list[Path], output: Path | None = None, overwrite: bool = False) -> Path:
+    from .result import Result  # Only now, so that --help does not wait for NumPy.
+    results = [Result(path) for path in dict.fromkeys(paths)]
+    default = paths[0].with_name(f"{paths[0].stem if len(results) == 1 else 'report'}.html")
+    return write_report(results, output or default, overwrite)
 
 
 def main() -> int:
@@ -36,6 +41,6 @@ def main() -> int:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The cores go to whole figures instead.
 
     def work() -> int:
-        print(write_report(arguments.results, arguments.output, arguments.overwrite).resolve())
+        print(report_on_files(arguments.results, arguments.output, arguments.overwrite).resolve())
         return 0
     return exit_status(parser.prog, work)

@@ -1,115 +1,142 @@
-"""Reading a result file."""
+"""What a command returns, and what `open` reads."""
 
+import html
+import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import h5py
-import numpy as np
-from numpy.typing import NDArray
-
+from .datasets import Datasets, absolute
 from .errors import InputError
+from .files import replacing, require_writable_folder
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
 
-Array = NDArray[Any]
+    from .section import Plot, Section
+
+__all__ = ["Result", "Verdict", "open"]
+
+_TONE_COLOURS = {"found": "#009e73", "absent": "#7b8794", "caution": "#e69f00"}
 
 
-def _decoded(values: Any) -> Array:
-    array = np.asarray(values)
-    return np.char.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array
+class Verdict(NamedTuple):
+    tone: str  # found, absent or caution
+    text: str
+    detail: str
 
 
-class Result:
-    """One HDF5 result. The file is opened for each read, so forked processes may share this."""
+class Result(Datasets):
+    """The datasets of one run, by their paths in its file.
 
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(path)
-        self._kept: h5py.File | None = None
-        if not self.path.is_file():
-            raise InputError(f"{path}: no such file")
+    `result["bands/p_value"]` is an xarray DataArray and `result["bands"]` a Dataset, with names,
+    times and periods as coordinates. `list(result)` gives every path.
+    """
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def keys(self) -> list[str]:
+        with self.kept_open():
+            return [path[1:] for path, is_dataset in self.contents().items()
+                    if is_dataset and self.attributes(path).get("drift") != "label"]
+
+    def _known(self, name: str) -> str:
+        if isinstance(name, str) and name in self:
+            return absolute(name)
+        import difflib
+        near = difflib.get_close_matches(str(name), self.keys(), 1)
+        hint = f"Did you mean {near[0]}?" if near else "list(result) shows what it has."
+        raise KeyError(f"This result has no {name}. {hint}")
+
+    def __getitem__(self, name: str) -> Any:
+        from .labelled import labelled
+        return labelled(self, self._known(name))
+
+    def to_dataframe(self, name: str) -> "pd.DataFrame":
+        """A tidy table: a column for each axis, and a row for each value of the dataset.
+
+        For a group, such as "bands", it has a column for each dataset with the commonest axes.
+        """
+        from .labelled import tidy
+        return tidy(self, self._known(name))
+
+    @property
+    def series(self) -> "pd.DataFrame":
+        """The input as it was understood, or what `synth` made, with a column for each channel."""
+        from .labelled import series
+        self._known("series")
+        return series(self)
+
+    def _respelt(self, text: str) -> str:
+        from .declarations import declared
+        return declared(self.command).respell(text)
+
+    @property
+    def summary(self) -> str:
+        """What the program prints: how the input was understood, and what was found."""
+        return self._respelt(self.text("/provenance/summary"))
+
+    def _section(self) -> "Section":
+        from .describing import section_of
+        return section_of(self)
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """The findings with which the report opens."""
+        return [Verdict(block.kind, self._respelt(block.text), self._respelt(block.detail))
+                for block in self._section().verdicts()]
+
+    def _plots(self) -> dict[str, "Plot"]:
+        return {plot.name: plot for plot in self._section().plots()}
+
+    @property
+    def figures(self) -> dict[str, str]:
+        """The caption of each figure of the report, by its name."""
+        return {name: plot.caption for name, plot in self._plots().items()}
+
+    def figure(self, name: str) -> "Figure":
+        """One of `figures`, to show, change or save."""
+        from .drawing import figure_of
+        plots = self._plots()
+        if name not in plots:
+            raise InputError(f"`name`: there is no figure {name!r}. There are {list(plots)}.")
+        return figure_of(plots[name])
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Writes the file that the program would have, whole or not at all."""
+        path = Path(path)
+        require_writable_folder(path, "`path`")
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} exists. Give overwrite=True to replace it, or another path.")
+        with replacing(path) as temporary:
+            self._source.write(self.command, temporary)
+        return path
+
+    def report(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Writes an HTML page, and beside it a folder with its figures and tables."""
+        from .report import write_report
         try:
-            attributes = self.attributes("/")
-        except OSError as error:
-            raise InputError(f"{path} cannot be read as an HDF5 result: {error}") from error
-        if "format_version" not in attributes or "command" not in attributes:
-            raise InputError(f"{path} is not a result of crowdspin; give a command's --output file")
-        if attributes["format_version"] != FORMAT_VERSION:
-            raise InputError(f"{path} has format {attributes['format_version']}, and this version "
-                             f"reads format {FORMAT_VERSION}; install a newer crowdspin")
-        self.command = str(attributes["command"])
-        self.synthetic = bool(attributes.get("synthetic")
-                              or "/series" in self and self.attributes("/series").get("synthetic"))
+            return write_report([self], Path(path), overwrite)
+        except InputError as error:
+            raise InputError(self._respelt(str(error).replace("--output", "`path`"))) from None
 
-    def _open(self) -> AbstractContextManager[h5py.File]:
-        if self._kept is not None:
-            return nullcontext(self._kept)
-        file: AbstractContextManager[h5py.File]
-        file = h5py.File(self.path, "r", locking=False)  # Some cluster mounts refuse locks.
-        return file
+    def __repr__(self) -> str:
+        return f"<crowdspin result of {self.command}>\n{self.summary}".rstrip()
 
-    @contextmanager
-    def kept_open(self) -> Iterator["Result"]:
-        """Makes many small reads quicker. Do not fork inside."""
-        with self._open() as self._kept:
-            try:
-                yield self
-            finally:
-                self._kept = None
+    def _repr_html_(self) -> str:
+        verdicts = "".join(
+            f'<div style="margin:.4em 0;padding:.2em .8em;white-space:pre-line;border-left:4px '
+            f'solid {_TONE_COLOURS[tone]}"><b>{html.escape(text)}</b>\n{html.escape(detail)}</div>'
+            for tone, text, detail in self.verdicts)
+        # The classes keep a notebook from typesetting names that hold dollar signs.
+        return (f'<div class="tex2jax_ignore mathjax_ignore">{verdicts}'
+                f"<details{'' if verdicts else ' open'}><summary>Summary of "
+                f"{html.escape(self.command)}</summary><pre>{html.escape(self.summary)}</pre>"
+                "</details></div>")
 
-    def __contains__(self, name: str) -> bool:
-        with self._open() as file:
-            return name in file
 
-    def array(self, name: str, index: Any = ()) -> Array:
-        """A dataset, or only the part `index` (such as `np.s_[0, :100]`). Text is decoded."""
-        with self._open() as file:
-            if name not in file:
-                raise InputError(f"{self.path} lacks the dataset {name}; run the command again")
-            return _decoded(file[name][index])
-
-    def number(self, name: str) -> float:
-        return float(self.array(name).item())
-
-    def integer(self, name: str) -> int:
-        return int(self.array(name).item())
-
-    def texts(self, name: str) -> list[str]:
-        return [str(value) for value in self.array(name).ravel()]
-
-    def text(self, name: str) -> str:
-        """A dataset as text; a list gives one line for each entry."""
-        return "\n".join(self.texts(name))
-
-    def option(self, name: str, default: str = "") -> str:
-        """The resolved value of an option, named without its dashes."""
-        path = f"/provenance/options/{name}"
-        return self.text(path) if path in self else default
-
-    def shape(self, name: str) -> tuple[int, ...]:
-        with self._open() as file:
-            return tuple(file[name].shape)
-
-    def attributes(self, name: str) -> dict[str, Any]:
-        with self._open() as file:
-            return {key: _decoded(value).tolist() for key, value in file[name].attrs.items()}
-
-    def children(self, group: str) -> list[str]:
-        """The names in a group; none if there is no such group."""
-        with self._open() as file:
-            return list(file.get(group, ()))
-
-    def contents(self) -> dict[str, bool]:
-        """The path of every group and dataset outside /provenance, and whether it is a dataset."""
-        found = {"/": False}
-
-        def add(group: h5py.Group) -> None:
-            for item in group.values():
-                if item.name != "/provenance":
-                    found[item.name] = isinstance(item, h5py.Dataset)
-                    if isinstance(item, h5py.Group):
-                        add(item)
-        with self._open() as file:
-            add(file)
-        return found
+def open(path: str | os.PathLike[str]) -> Result:
+    """Reads a result's file, of this or any earlier release. Datasets are read when asked for."""
+    return Result(path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -48,6 +48,13 @@ class Section:
     def verdict(self, tone: Tone, text: str, detail: str = "") -> None:
         """A finding in one plain sentence, with its evidence as the detail."""
         self.blocks.append(Text(tone, text, detail))
+
+    def verdicts(self) -> list[Text]:
+        return [block for block in self.blocks
+                if isinstance(block, Text) and block.kind in get_args(Tone)]
+
+    def plots(self) -> list[Plot]:
+        return [block for block in self.blocks if isinstance(block, Plot)]
 
     def heading(self, text: str) -> None:
         self.blocks.append(Text("heading", text))

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import style
 from .files import spreadsheet_text
-from .result import Array
+from .sources import Array
 
 Column = Array | list[Any]
 

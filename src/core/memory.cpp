@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 
@@ -14,7 +15,7 @@
 namespace crowdspin {
 namespace {
 
-int processes_on_machine = 1;
+std::atomic<int> processes_on_machine = 1;
 
 /// The first number in a file of the kernel's, or `otherwise`.
 double number_in(const std::filesystem::path& path, double otherwise) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+
+#include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin {
 namespace {
@@ -34,6 +37,26 @@ double surrogate_p_value(double observed, std::span<const double> surrogates) {
   return static_cast<double>(1 + as_large) / static_cast<double>(1 + surrogates.size());
 }
 
+double MaximumNull::critical_score(double level) const {
+  std::vector<double> falling = largest_scores;
+  std::ranges::sort(falling, std::greater());
+  const auto allowed =
+      static_cast<std::size_t>(level * static_cast<double>(falling.size() + 1) + 1e-9);
+  return allowed == 0 ? INFINITY : falling[std::min(allowed, falling.size()) - 1];
+}
+
+void MaximumNull::allow_for_undrawn(double share) {
+  std::ranges::sort(largest_scores);
+  const std::span finite(std::ranges::upper_bound(largest_scores, -INFINITY), largest_scores.end());
+  if (finite.size() < 2) return;
+  const double highest = finite.back();
+  const double tail = standard_deviation(finite) * std::sqrt(6.0) / std::numbers::pi;
+  const double count = std::round(share / 2 * static_cast<double>(largest_scores.size()));
+  for (std::size_t k = 0; static_cast<double>(k) < count; ++k) {
+    largest_scores[k] = highest + tail * std::log(count / (static_cast<double>(k) + 0.5));
+  }
+}
+
 template <class Real>
 FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& surrogates) {
   const std::size_t tests = observed.size();
@@ -43,32 +66,24 @@ FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& sur
   }
 
   FamilyTest result;
-  std::vector<double> centres;
-  std::vector<double> spreads;
+  StandardScale scale;
   for (std::size_t test = 0; test < tests; ++test) {
     RunningMoments& null = moments[test];
     result.null_mean.push_back(null.mean());
     result.effect.push_back(null.deviation() > 0 ? (observed[test] - null.mean()) / null.deviation()
                                                  : NAN);
     null.add(observed[test]);
-    centres.push_back(null.mean());
-    spreads.push_back(null.deviation());
+    scale.centre.push_back(null.mean());
+    scale.spread.push_back(null.deviation());
   }
 
-  const auto score = [&](double value, std::size_t test) {
-    return (value - centres[test]) / spreads[test];
-  };
-  std::vector<double> largest_scores(surrogates.rows());
+  MaximumNull null;
   for (std::size_t s = 0; s < surrogates.rows(); ++s) {
-    double largest = -INFINITY;
-    // std::max keeps its first argument when the second is NaN.
-    for (std::size_t test = 0; test < tests; ++test) {
-      largest = std::max(largest, score(surrogates(s, test), test));
-    }
-    largest_scores[s] = largest;
+    null.largest_scores.push_back(
+        scale.largest_score([&](std::size_t test) { return surrogates(s, test); }));
   }
   for (std::size_t test = 0; test < tests; ++test) {
-    result.p_value.push_back(surrogate_p_value(score(observed[test], test), largest_scores));
+    result.p_value.push_back(null.p_value(scale.score(test, observed[test])));
   }
   return result;
 }

@@ -1,5 +1,6 @@
 #include "crowdspin/core/series.hpp"
 
+#include "crowdspin/core/clock.hpp"
 #include "crowdspin/core/error.hpp"
 
 namespace crowdspin {
@@ -19,6 +20,13 @@ std::string Series::describe_length(double length_in_samples) const {
   if (has_clock) return describe_seconds(length_in_samples * step);
   return fmt::format("{:.{}f} samples", length_in_samples,
                      length_in_samples < 100 && std::fmod(length_in_samples, 1) != 0 ? 1 : 0);
+}
+
+std::string Series::describe_sample(std::size_t sample) const {
+  if (!has_clock) return fmt::format("sample {}", sample + 1);
+  const double microseconds = std::round(1e6 * (start + step * static_cast<double>(sample)));
+  return has_dates ? format_date(static_cast<std::int64_t>(microseconds))
+                   : fmt::format("{} s", microseconds / 1e6);
 }
 
 }  // namespace crowdspin

@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include <atomic>
+
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
 
@@ -15,7 +17,7 @@ VectorTargets runnable_targets() {
   return targets;
 }
 
-VectorTargets allowed_targets = ~VectorTargets{0};
+std::atomic<VectorTargets> allowed_targets = ~VectorTargets{0};
 
 }  // namespace
 
@@ -28,7 +30,8 @@ std::vector<VectorTargets> available_vector_targets() {
 }
 
 void restrict_vector_targets(VectorTargets allowed) {
-  allowed_targets = allowed;
+  // Calls that change nothing are safe beside running kernels.
+  if (allowed_targets.exchange(allowed) == allowed) return;
   // The worse targets stay, for libraries that were built without the best allowed one.
   hwy::DisableTargets(current_vector_target() - 1);
   hwy::GetChosenTarget().Update(hwy::SupportedTargets());

@@ -39,4 +39,14 @@ std::vector<std::uint32_t> find_communities(const Network& network, const Random
   return communities;
 }
 
+Communities Communities::numbered(std::vector<std::uint32_t> of_node) {
+  Communities communities{std::move(of_node), {}};
+  for (const std::uint32_t community : communities.of_node) {
+    while (communities.names.size() <= community) {
+      communities.names.push_back(std::to_string(communities.names.size() + 1));
+    }
+  }
+  return communities;
+}
+
 }  // namespace crowdspin::network

@@ -161,12 +161,6 @@ bool is_near(double a, double b) { return std::abs(a - b) <= 1e-9 * b; }
 
 }  // namespace
 
-std::size_t Cycle::repeats(std::size_t samples) const {
-  return static_cast<std::size_t>(samples / length + 1e-9);
-}
-
-std::size_t Cycle::start(std::size_t index) const { return std::llround(index * length); }
-
 std::optional<int> Cycle::harmonic_at(double period) const {
   const double k = std::round(day / period);
   return is_line_at(*this, period, k) ? std::optional<int>(k) : std::nullopt;

@@ -42,10 +42,7 @@ double ChannelShifts::arrangements() const {
 void ChannelShifts::shift(std::size_t channel, const RandomKey& key, std::span<double> out) const {
   const std::size_t whole = in_shared_gap_.size();
   const auto values = (background_ ? background_->residuals() : *data_).row(channel).first(whole);
-  const std::size_t offset =
-      cycle_.start(Random(key.child(channel)).below(cycle_.repeats(out.size())));
-  std::ranges::rotate_copy(values, values.begin() + offset, out.begin());
-  std::ranges::copy(data_->row(channel).subspan(whole), out.begin() + whole);
+  const std::size_t offset = cycle_.rotate(values, data_->row(channel), key.child(channel), out);
 
   // A sample that would come from a gap takes the one that the gap, by staying, displaces.
   for (const std::size_t gap : shared_gaps_) {

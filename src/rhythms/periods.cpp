@@ -7,7 +7,6 @@
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
-#include "crowdspin/signal/locking.hpp"
 
 namespace crowdspin::rhythms {
 namespace {

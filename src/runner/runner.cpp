@@ -4,16 +4,18 @@
 #include <filesystem>
 #include <utility>
 
+#include "crowdspin/core/clock.hpp"
 #include "crowdspin/core/error.hpp"
-#include "crowdspin/core/memory.hpp"
-#include "crowdspin/runner/clock.hpp"
 #include "crowdspin/runner/output.hpp"
+#include "crowdspin/runner/world.hpp"
 #include "crowdspin/store/reader.hpp"
-#include "runner/progress.hpp"
-#include "runner/stage_run.hpp"
+#include "crowdspin/store/slabs.hpp"
 
 namespace crowdspin::runner {
 namespace {
+
+using tasks::Stage;
+using tasks::StageRecord;
 
 constexpr const char* extension_dataset = "/provenance/stages";
 
@@ -22,11 +24,11 @@ double time_to_stop(double time_limit) { return time_limit - std::min(0.2 * time
 
 }  // namespace
 
-Runner::Runner(World& world, Settings settings)
-    : world_(world),
+Runner::Runner(World& world, tasks::Observer& observer, Settings settings)
+    : Executor(world, observer),
+      world_(world),
       settings_(std::move(settings)),
-      progress_(std::make_unique<Progress>(settings_.quiet || !world.is_root())),
-      next_checkpoint_(settings_.checkpoint_every) {
+      next_checkpoint_(settings_.started + settings_.checkpoint_every) {
   if (world_.is_root()) {
     output_ = std::make_unique<Output>(settings_.output, settings_.overwrite || settings_.extend);
     load_state();
@@ -62,11 +64,6 @@ void Runner::load_state() {
   if (!state_.has_slabs()) std::filesystem::remove(partial_path(output));
 }
 
-void Runner::expect(const std::vector<Stage>& stages, int all_threads, double held_bytes) {
-  held_bytes_ = held_bytes;
-  progress_->expect(stages, all_threads);
-}
-
 /// A kill while HDF5 adds datasets can ruin the temporary, so no checkpoint may rely on it then.
 void Runner::before_restructuring() {
   if (!std::exchange(checkpoint_has_slabs_, false)) return;
@@ -76,7 +73,8 @@ void Runner::before_restructuring() {
   output_->write_checkpoint(saved.encode(), false);
 }
 
-StageRecord Runner::starting_record(const Stage& stage) {
+StageRecord Runner::begin_stage(const Stage& stage) {
+  if (!begun_.insert(stage.name).second) throw std::logic_error(stage.name + " is run twice");
   StageRecord record;
   if (world_.is_root()) {
     auto stored = state_.stages.extract(stage.name);
@@ -95,12 +93,11 @@ StageRecord Runner::starting_record(const Stage& stage) {
   if (world_.size() > 1) record = unpack<StageRecord>(world_.broadcast(pack(record)));
   record.signature = stage.signature();
   record.has_slabs = !stage.slabs.empty();
-  record.rows.resize(stage.tasks);
-  record.sum.resize(stage.sum_size);
   return record;
 }
 
-void Runner::save(const Stage& stage, StageRun& run) {
+void Runner::save(tasks::StageRun& run) {
+  const Stage& stage = run.stage();
   const double start = elapsed_seconds();
   StageRecord& record = run.record();
   if (world_.is_root()) {
@@ -114,53 +111,48 @@ void Runner::save(const Stage& stage, StageRun& run) {
   next_checkpoint_ = elapsed_seconds() + settings_.checkpoint_every;
 }
 
-void Runner::finish_stage(const Stage& stage, StageRun& run) {
-  // A round is long enough to make its exchange cheap, and short enough to notice a failed rank.
-  const double round_seconds = world_.size() == 1 && progress_->draws_bar() ? 0.5 : 2;
-  const double stop_time = time_to_stop(settings_.time_limit);
+void Runner::advance_stage(tasks::StageRun& run, double deadline) {
+  if (stop_agreed_) {
+    save(run);
+    throw Failure{Failure::stopped,
+                  fmt::format("stopped in the stage '{}' and saved {}. Run the same command "
+                              "again to resume.",
+                              run.stage().name, checkpoint_path(settings_.output))};
+  }
+  const double stop_time = settings_.started + time_to_stop(settings_.time_limit);
   const auto own_wishes = [&] {
     const double now = elapsed_seconds();
-    return Wishes{stop_signalled() || now >= stop_time, now >= next_checkpoint_};
+    return tasks::Wishes{observer().stop_requested || now >= stop_time, now >= next_checkpoint_};
   };
-  while (!run.finished()) {
-    if (stop_agreed_) {
-      save(stage, run);
-      throw Failure{75, fmt::format("stopped in the stage '{}' and saved {}. Run the same command "
-                                    "again to resume.",
-                                    stage.name, checkpoint_path(settings_.output))};
-    }
-    const Wishes wishes = run.round(
-        std::min({elapsed_seconds() + round_seconds, stop_time, next_checkpoint_}), own_wishes);
-    stop_agreed_ = wishes.stop;
-    if (wishes.checkpoint && !wishes.stop) save(stage, run);
-    if (!run.finished()) progress_->update(stage, run.progress());
-  }
+  const auto wishes = run.round(std::min({deadline, stop_time, next_checkpoint_}), own_wishes);
+  stop_agreed_ = wishes.stop;
+  if (wishes.checkpoint && !wishes.stop) save(run);
 }
 
-std::vector<std::int64_t> Runner::run_packed(const Stage& stage,
-                                             const std::function<Bytes(Task&)>& work,
-                                             const std::function<void(const Bytes&)>& take_row) {
-  if (!begun_.insert(stage.name).second) throw std::logic_error(stage.name + " is run twice");
-  StageRun run(world_, stage, work, starting_record(stage), partial_path(settings_.output),
-               memory_budget() - held_bytes_);
-  progress_->begin(stage, run.progress());
-  finish_stage(stage, run);
-  progress_->end(stage);
+void Runner::store_slabs(const Stage& stage, const tasks::SlabBatch& batch) {
+  world_.agree();
+  const std::string file = partial_path(settings_.output);
+  writing(file, [&] {
+    store::write_slabs(file, world_.communicator(), stage.slabs, stage.tasks, batch);
+  });
+}
 
-  StageRecord& record = run.record();
-  for (const std::optional<Bytes>& row : record.rows) take_row(*row);
-  std::vector<std::int64_t> sum = record.sum;
+std::vector<tasks::Array> Runner::end_stage(const Stage& stage, StageRecord&& record) {
   if (world_.is_root()) state_.stages[stage.name] = std::move(record);
-  return sum;
+  std::vector<tasks::Array> slabs;
+  slabs.reserve(stage.slabs.size());
+  for (const auto& dataset : stage.slabs) slabs.emplace_back(dataset.element, dataset.shape);
+  return slabs;
 }
 
-void Runner::keep_for_extension(store::Results& results) {
+void Runner::keep_for_extension(tasks::Results& results) {
   state_.forget_slabs();
-  store::Array bytes(std::vector<std::uint8_t>{});
-  bytes.data = state_.encode();
-  bytes.shape = {bytes.data.size()};
+  Bytes bytes = state_.encode();
+  const tasks::Shape shape{bytes.size()};
   state_.stages.clear();
-  results.put(extension_dataset, std::move(bytes), "bytes");
+  results.put({extension_dataset, "byte", "bytes", tasks::Drift::quotation, ""},
+              {tasks::element_of<std::uint8_t>, shape, std::move(bytes)});
+  results.add_coordinates({{"byte", tasks::Axis::Kind::none}});
 }
 
 void Runner::publish(const std::function<void(const std::string&)>& write) {

@@ -7,7 +7,8 @@
 #include <numeric>
 #include <utility>
 
-#include "crowdspin/runner/launch.hpp"
+#include "crowdspin/core/error.hpp"
+#include "crowdspin/core/interruption.hpp"
 
 namespace crowdspin::runner {
 namespace {
@@ -21,52 +22,36 @@ void in_pieces(std::span<T> values, const Call& call) {
   }
 }
 
-void broadcast_from(int sender, Bytes& bytes) {
+}  // namespace
+
+void World::broadcast_from(int sender, Bytes& bytes) const {
   std::uint64_t size = bytes.size();
-  MPI_Bcast(&size, 1, MPI_UINT64_T, sender, MPI_COMM_WORLD);
+  MPI_Bcast(&size, 1, MPI_UINT64_T, sender, ranks_);
   try {
     bytes.resize(size);
   } catch (const std::bad_alloc&) {
     std::fputs("crowdspin: out of memory. Give each rank more.\n", stderr);
-    MPI_Abort(MPI_COMM_WORLD, 1);  // The other ranks are already inside the call.
+    MPI_Abort(ranks_, 1);  // The other ranks are already inside the call.
   }
-  in_pieces(std::span(bytes), [sender](char* data, int count) {
-    MPI_Bcast(data, count, MPI_BYTE, sender, MPI_COMM_WORLD);
-  });
+  in_pieces(std::span(bytes),
+            [&](char* data, int count) { MPI_Bcast(data, count, MPI_BYTE, sender, ranks_); });
 }
 
-std::vector<std::uint64_t> sizes_on_ranks(std::uint64_t own, int ranks) {
-  std::vector<std::uint64_t> sizes(ranks);
-  MPI_Allgather(&own, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+std::vector<std::uint64_t> World::sizes_on_ranks(std::uint64_t own) const {
+  std::vector<std::uint64_t> sizes(size_);
+  MPI_Allgather(&own, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, ranks_);
   return sizes;
 }
 
-std::vector<Bytes> only(Bytes bytes) {
-  std::vector<Bytes> all;
-  all.push_back(std::move(bytes));
-  return all;
-}
-
-}  // namespace
-
-World::World() : started_mpi_(has_launcher()) {
-  if (!started_mpi_) return;
-  int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
-  MPI_Comm_size(MPI_COMM_WORLD, &size_);
-}
-
-World::~World() {
-  if (!started_mpi_) return;
-  // The first non-zero exit kills the other ranks, so the root must have had its say by then.
-  MPI_Barrier(MPI_COMM_WORLD);
-  MPI_Finalize();
+World::World(MPI_Comm communicator) : ranks_(communicator) {
+  if (ranks_ == MPI_COMM_NULL) return;
+  MPI_Comm_rank(ranks_, &rank_);
+  MPI_Comm_size(ranks_, &size_);
 }
 
 int World::lowest_failed_rank(bool failed) const {
   int lowest = failed ? rank_ : size_;
-  MPI_Allreduce(MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, &lowest, 1, MPI_INT, MPI_MIN, ranks_);
   return lowest;
 }
 
@@ -79,7 +64,24 @@ void World::agree() {
   throw unpack<Failure>(bytes);
 }
 
-Failure World::fail(Failure own) {
+Failure World::fail() {
+  try {
+    throw;
+  } catch (const Failure& agreed) {
+    return agreed;
+  } catch (const InputError& error) {
+    return spread({Failure::bad_input, error.what()});
+  } catch (const Interrupted& error) {
+    return spread({Failure::stopped, error.what()});
+  } catch (const std::bad_alloc&) {
+    return spread(
+        {Failure::error, "out of memory. Give the job more, or use fewer ranks or threads."});
+  } catch (const std::exception& error) {
+    return spread({Failure::error, error.what()});
+  }
+}
+
+Failure World::spread(Failure own) {
   if (size_ == 1) return own;
   if (!is_root()) own.message = "rank " + std::to_string(rank_) + ": " + own.message;
   Bytes bytes = pack(own);
@@ -96,10 +98,10 @@ Bytes World::broadcast(Bytes bytes) {
 }
 
 std::vector<Bytes> World::all_gather(Bytes bytes) {
-  if (size_ == 1) return only(std::move(bytes));
+  if (size_ == 1) return Ranks::gather(std::move(bytes));
   agree();
   bytes_sent_ += bytes.size();
-  const std::vector<std::uint64_t> sizes = sizes_on_ranks(bytes.size(), size_);
+  const std::vector<std::uint64_t> sizes = sizes_on_ranks(bytes.size());
   const std::uint64_t total = std::reduce(sizes.begin(), sizes.end());
   if (total > INT_MAX)
     throw std::runtime_error("one round's results exceed 2 GB. Use fewer ranks.");
@@ -109,28 +111,28 @@ std::vector<Bytes> World::all_gather(Bytes bytes) {
   Bytes joined(total, '\0');
   agree();
   MPI_Allgatherv(bytes.data(), counts[rank_], MPI_BYTE, joined.data(), counts.data(), starts.data(),
-                 MPI_BYTE, MPI_COMM_WORLD);
+                 MPI_BYTE, ranks_);
   std::vector<Bytes> all(size_);
   for (int r = 0; r < size_; ++r) all[r] = joined.substr(starts[r], counts[r]);
   return all;
 }
 
 std::vector<Bytes> World::gather(Bytes bytes) {
-  if (size_ == 1) return only(std::move(bytes));
+  if (size_ == 1) return Ranks::gather(std::move(bytes));
   agree();
   bytes_sent_ += bytes.size();
-  const std::vector<std::uint64_t> sizes = sizes_on_ranks(bytes.size(), size_);
+  const std::vector<std::uint64_t> sizes = sizes_on_ranks(bytes.size());
   std::vector<Bytes> all;
   if (is_root()) {
-    all = only(std::exchange(bytes, {}));
+    all = Ranks::gather(std::exchange(bytes, {}));
     for (int r = 1; r < size_; ++r) all.emplace_back(sizes[r], '\0');
   }
   agree();
   in_pieces(std::span(bytes),
-            [](char* data, int count) { MPI_Send(data, count, MPI_BYTE, 0, 0, MPI_COMM_WORLD); });
+            [&](char* data, int count) { MPI_Send(data, count, MPI_BYTE, 0, 0, ranks_); });
   for (int r = 1; r < std::ssize(all); ++r) {
-    in_pieces(std::span(all[r]), [r](char* data, int count) {
-      MPI_Recv(data, count, MPI_BYTE, r, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    in_pieces(std::span(all[r]), [&](char* data, int count) {
+      MPI_Recv(data, count, MPI_BYTE, r, 0, ranks_, MPI_STATUS_IGNORE);
     });
   }
   return all;
@@ -140,8 +142,8 @@ void World::sum(std::span<std::int64_t> values) {
   if (size_ == 1 || values.empty()) return;
   agree();
   bytes_sent_ += values.size_bytes();
-  in_pieces(values, [](std::int64_t* data, int count) {
-    MPI_Allreduce(MPI_IN_PLACE, data, count, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+  in_pieces(values, [&](std::int64_t* data, int count) {
+    MPI_Allreduce(MPI_IN_PLACE, data, count, MPI_INT64_T, MPI_SUM, ranks_);
   });
 }
 

@@ -51,6 +51,11 @@ Matrix<std::uint8_t> Locking::activity() {
   return unpack_channels(state_->activity.active(), state_->data.columns());
 }
 
+void Locking::measure(std::size_t period, std::span<float> locking) {
+  State& state = *state_;
+  state.sweep.measure(state.prepare(period), state.pyramid, state.usable, locking);
+}
+
 Spins Locking::spins(std::size_t period, double threshold) {
   State& state = *state_;
   PeriodPlan& plan = state.prepare(period);

@@ -1,6 +1,7 @@
 #include "signal/pair_sweep.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace crowdspin::signal {
@@ -113,8 +114,8 @@ LinkCount PairSweep::count(PeriodPlan& plan, const Pyramid& pyramid, const Matri
   return total;
 }
 
-void PairSweep::resolve(PeriodPlan& plan, const Pyramid& pyramid, const Matrix<RowBits>& usable,
-                        double threshold, const LinkVisitor& visit) {
+template <class Visit>
+void PairSweep::sweep_samples(PeriodPlan& plan, const Pyramid& pyramid, Visit visit) {
   const std::size_t length = pyramid.segment_length();
   const std::size_t tile =
       equal_part(length, static_cast<std::size_t>(tile_points(plan.points) * plan.step));
@@ -124,25 +125,57 @@ void PairSweep::resolve(PeriodPlan& plan, const Pyramid& pyramid, const Matrix<R
     places[row] = {static_cast<std::uint32_t>(place),
                    static_cast<float>(place - std::floor(place))};
   }
-  std::vector<RowBits> links(tile);
-  const auto least_square = static_cast<float>(threshold * threshold);
-
   for (std::size_t done = 0; done < length; done += tile) {
-    const std::size_t rows = std::min(tile, length - done);
-    sweep_tile(plan, pyramid, done, 1, places[rows - 1].window + 2,
-               [&](const PairWindows& windows) {
-                 square_windows(windows, squares_.data());
-                 for (std::size_t p = 0; p < windows.partners; ++p) {
-                   mark_locked(&squares_[p * windows.count], {places.data(), rows}, least_square,
-                               links.data());
-                   const RowBits* first = &usable(windows.first_partner + p, done);
-                   const RowBits* second = &usable(windows.channel, done);
-                   for (std::size_t row = 0; row < rows; ++row)
-                     links[row] &= first[row] & second[row];
-                   visit(windows.first_partner + p, windows.channel, done, {links.data(), rows});
-                 }
-               });
+    const std::span<const Between> rows(places.data(), std::min(tile, length - done));
+    sweep_tile(plan, pyramid, done, 1, rows.back().window + 2, [&](const PairWindows& windows) {
+      square_windows(windows, squares_.data());
+      for (std::size_t p = 0; p < windows.partners; ++p) {
+        visit(windows.first_partner + p, windows.channel, done, rows, &squares_[p * windows.count]);
+      }
+    });
   }
+}
+
+void PairSweep::resolve(PeriodPlan& plan, const Pyramid& pyramid, const Matrix<RowBits>& usable,
+                        double threshold, const LinkVisitor& visit) {
+  std::vector<RowBits> links;
+  const auto least_square = static_cast<float>(threshold * threshold);
+  sweep_samples(plan, pyramid,
+                [&](std::size_t first, std::size_t second, std::size_t start,
+                    std::span<const Between> rows, const Row* squares) {
+                  links.resize(rows.size());
+                  mark_locked(squares, rows, least_square, links.data());
+                  const RowBits* of_first = &usable(first, start);
+                  const RowBits* of_second = &usable(second, start);
+                  for (std::size_t row = 0; row < rows.size(); ++row) {
+                    links[row] &= of_first[row] & of_second[row];
+                  }
+                  visit(first, second, start, links);
+                });
+}
+
+void PairSweep::measure(PeriodPlan& plan, const Pyramid& pyramid, const Matrix<RowBits>& usable,
+                        std::span<float> locking) {
+  const std::size_t channels = pyramid.channels();
+  const std::size_t samples = locking.size() / (channels * channels);
+  std::ranges::fill(locking, NAN);
+  sweep_samples(plan, pyramid,
+                [&](std::size_t first, std::size_t second, std::size_t start,
+                    std::span<const Between> rows, const Row* squares) {
+                  for (std::size_t row = start; const auto [window, fraction] : rows) {
+                    for (unsigned left = usable(first, row) & usable(second, row); left != 0;
+                         left &= left - 1) {
+                      const int segment = std::countr_zero(left);
+                      const float square = std::lerp(squares[window].lanes[segment],
+                                                     squares[window + 1].lanes[segment], fraction);
+                      const std::size_t t = segment * pyramid.segment_length() + row;
+                      locking[(first * channels + second) * samples + t] =
+                          locking[(second * channels + first) * samples + t] =
+                              std::sqrt(std::min(square, 1.0F));
+                    }
+                    ++row;
+                  }
+                });
 }
 
 }  // namespace crowdspin::signal

@@ -48,7 +48,15 @@ class PairSweep {
   void resolve(PeriodPlan& plan, const Pyramid& pyramid, const Matrix<RowBits>& usable,
                double threshold, const LinkVisitor& visit);
 
+  /// The locking that `resolve` compares with its threshold; see Locking::measure.
+  void measure(PeriodPlan& plan, const Pyramid& pyramid, const Matrix<RowBits>& usable,
+               std::span<float> locking);
+
  private:
+  /// Visits each pair in each tile, with the squared locking of the windows between which its
+  /// samples lie.
+  template <class Visit>
+  void sweep_samples(PeriodPlan& plan, const Pyramid& pyramid, Visit visit);
   /// Filters the channels for `count` windows from the one centred at `centre`, and visits pairs.
   template <class Visit>
   void sweep_tile(PeriodPlan& plan, const Pyramid& pyramid, double centre, std::size_t hop,

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "crowdspin/core/series.hpp"
+#include "crowdspin/signal/cycles.hpp"
 #include "signal/fourier.hpp"
 #include "signal/spectrum_kernels.hpp"
 #include "signal/surrogate_source.hpp"
@@ -150,15 +151,10 @@ struct SurrogateMaker::State {
     return values;
   }
 
-  /// Rotates the whole cycles, so that each sample keeps its place in the cycle. The samples after
-  /// them stay where they are.
   std::span<const double> shift(const RandomKey& key, std::size_t index) {
     const std::span<const double> data = source.channels[index].values;
-    const std::size_t cycles = samples / settings.cycle;
-    const std::span whole = data.first(cycles * settings.cycle);
-    const std::size_t offset = Random(scramble_key(key, index)).below(cycles) * settings.cycle;
-    std::ranges::copy(data.subspan(whole.size()),
-                      std::ranges::rotate_copy(whole, whole.begin() + offset, values.begin()).out);
+    WholeCycles{static_cast<double>(settings.cycle)}.rotate(data, data, scramble_key(key, index),
+                                                            values);
     return values;
   }
 

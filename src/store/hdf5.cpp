@@ -10,6 +10,11 @@
 
 namespace crowdspin::store {
 
+std::unique_lock<std::recursive_mutex> lock_hdf5() {
+  static std::recursive_mutex mutex;
+  return std::unique_lock(mutex);
+}
+
 hid_t checked(hid_t status) {
   if (status >= 0) return status;
   if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) {
@@ -74,22 +79,22 @@ bool exists(hid_t file, const std::string& path) {
   return H5Oexists_by_name(file, path.c_str(), H5P_DEFAULT) > 0;
 }
 
-Handle create_dataset(hid_t file, const std::string& path, Element element, const Shape& shape) {
+Handle create_dataset(hid_t file, const std::string& path, Element element, const Shape& shape,
+                      H5D_alloc_time_t allocation) {
   const Handle links(H5Pcreate(H5P_LINK_CREATE));
   checked(H5Pset_create_intermediate_group(links, 1));
-  // Space that is allocated now and never filled lets ranks write later without touching metadata.
   const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-  checked(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
+  checked(H5Pset_alloc_time(creation, allocation));
   checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
   return Handle(H5Dcreate2(file, path.c_str(), type_of(element), space_of(shape), links, creation,
                            H5P_DEFAULT));
 }
 
 void write_attribute(hid_t object, const std::string& name, const Array& value) {
-  const Handle type = type_of(value.element);
+  const Handle type = type_of(value.element());
   const Handle attribute(
-      H5Acreate2(object, name.c_str(), type, space_of(value.shape), H5P_DEFAULT, H5P_DEFAULT));
-  checked(H5Awrite(attribute, type, value.data.data()));
+      H5Acreate2(object, name.c_str(), type, space_of(value.shape()), H5P_DEFAULT, H5P_DEFAULT));
+  checked(H5Awrite(attribute, type, value.bytes().data()));
 }
 
 }  // namespace crowdspin::store

@@ -2,12 +2,21 @@
 
 #include <hdf5.h>
 
+#include <mutex>
 #include <string>
 #include <utility>
 
-#include "crowdspin/store/results.hpp"
+#include "crowdspin/tasks/array.hpp"
 
 namespace crowdspin::store {
+
+using tasks::Array;
+using tasks::Element;
+using tasks::element_count;
+using tasks::Shape;
+
+/// Parallel HDF5 is not thread-safe, and several threads may each run a command.
+std::unique_lock<std::recursive_mutex> lock_hdf5();
 
 /// Throws with the cause of HDF5's last failure if `status` is negative.
 hid_t checked(hid_t status);
@@ -39,8 +48,10 @@ void start_flushing(const std::string& file);
 Handle type_of(Element element);
 Handle space_of(const Shape& shape);
 bool exists(hid_t file, const std::string& path);
-/// With any missing parent groups.
-Handle create_dataset(hid_t file, const std::string& path, Element element, const Shape& shape);
+/// With any missing parent groups. Space that is allocated now and never filled lets ranks write
+/// later without touching metadata.
+Handle create_dataset(hid_t file, const std::string& path, Element element, const Shape& shape,
+                      H5D_alloc_time_t allocation = H5D_ALLOC_TIME_EARLY);
 void write_attribute(hid_t object, const std::string& name, const Array& value);
 
 }  // namespace crowdspin::store

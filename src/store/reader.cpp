@@ -9,6 +9,16 @@
 #include "store/hdf5.hpp"
 
 namespace crowdspin::store {
+namespace {
+
+/// With a driver of its own, this does not clash with h5py's having the file open under locks.
+hid_t open_to_read(const std::string& file) {
+  const Handle access = file_access();
+  checked(H5Pset_fapl_stdio(access));
+  return H5Fopen(file.c_str(), H5F_ACC_RDONLY, access);
+}
+
+}  // namespace
 
 Location locate(const std::string& text) {
   const std::size_t colon = text.rfind(":/");
@@ -18,8 +28,8 @@ Location locate(const std::string& text) {
 }
 
 bool is_hdf5_file(const std::string& file) {
-  const Handle access = file_access();
-  const hid_t id = H5Fopen(file.c_str(), H5F_ACC_RDONLY, access);
+  const auto lock = lock_hdf5();
+  const hid_t id = open_to_read(file);
   return id >= 0 && H5Fclose(id) >= 0;
 }
 
@@ -28,6 +38,7 @@ std::string hdf5_version() {
 }
 
 struct Reader::File {
+  std::unique_lock<std::recursive_mutex> lock;
   std::string name;
   Handle handle;
 
@@ -70,14 +81,14 @@ struct Reader::File {
 };
 
 Reader::Reader(std::string file) {
-  const Handle access = file_access();
-  const hid_t id = H5Fopen(file.c_str(), H5F_ACC_RDONLY, access);
+  auto lock = lock_hdf5();
+  const hid_t id = open_to_read(file);
   if (id < 0) {
     throw InputError(
         "cannot open {}: {}.", file,
         std::filesystem::exists(file) ? "it is not a readable HDF5 file" : "there is no such file");
   }
-  file_ = std::make_unique<File>(File{std::move(file), Handle(id)});
+  file_ = std::make_unique<File>(File{std::move(lock), std::move(file), Handle(id)});
 }
 
 Reader::~Reader() = default;
@@ -117,10 +128,9 @@ std::vector<std::string> Reader::texts(const std::string& path) const {
   }
   const std::size_t width = H5Tget_size(type);
   const std::vector<char> padded = file_->read<char>(path, type, width);
-  for (std::size_t start = 0; start < padded.size(); start += width) {
-    result.emplace_back(&padded[start], strnlen(&padded[start], width));
-  }
-  return result;
+  return Array({Element::Kind::text, width}, {padded.size() / width},
+               std::string(padded.begin(), padded.end()))
+      .texts();
 }
 
 std::optional<double> Reader::attribute(const std::string& path, const std::string& name) const {

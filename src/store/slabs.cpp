@@ -44,22 +44,12 @@ Handle select_slabs(const SlabDataset& dataset, std::size_t all_tasks,
 
 }  // namespace
 
-double SlabDataset::bytes() const {
-  auto total = static_cast<double>(element.bytes);
-  for (const std::size_t extent : shape) total *= static_cast<double>(extent);
-  return total;
-}
-
-std::size_t SlabDataset::bytes_of_each(std::size_t tasks) const {
-  return tasks == 0 ? 0 : element_count(shape) / tasks * element.bytes;
-}
-
 void create_slab_datasets(const std::string& file, const std::vector<SlabDataset>& datasets) {
+  const auto lock = lock_hdf5();
   Handle output = open_or_create(file);
   for (const SlabDataset& dataset : datasets) {
     if (exists(output, dataset.path)) checked(H5Ldelete(output, dataset.path.c_str(), H5P_DEFAULT));
-    write_attribute(create_dataset(output, dataset.path, dataset.element, dataset.shape), "unit",
-                    dataset.unit);
+    create_dataset(output, dataset.path, dataset.element, dataset.shape);
   }
   output.close_file();
   reserve_disk_space(file);
@@ -67,6 +57,7 @@ void create_slab_datasets(const std::string& file, const std::vector<SlabDataset
 
 void write_slabs(const std::string& file, MPI_Comm ranks, const std::vector<SlabDataset>& datasets,
                  std::size_t all_tasks, const SlabBatch& batch) {
+  const auto lock = lock_hdf5();
   const Handle access = file_access();
   const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
   if (ranks != MPI_COMM_NULL) {

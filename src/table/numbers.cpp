@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "crowdspin/core/series.hpp"
+#include "crowdspin/table/frame.hpp"
 #include "table/ascii.hpp"
 #include "table/reader_state.hpp"
 
@@ -80,6 +81,12 @@ double short_decimal(std::string_view text, char mark) {
 }  // namespace
 
 double Reader::number(std::size_t column) {
+  if (frame_ != nullptr) {
+    const auto* const numbers = std::get_if<Frame::Numbers>(&frame_->columns[column]);
+    const double value = numbers == nullptr ? INFINITY : (*numbers)[frame_rows_read_ - 1];
+    if (std::isinf(value)) return marked_number(column);
+    return std::isnan(value) ? missing : value + 0.0;  // One NaN and one zero, as in a file.
+  }
   const std::string_view text = cells_[column];
   if (const int count = text.empty() || text.size() > 4 ? -1 : short_count(text); count >= 0) {
     return count;
@@ -89,7 +96,7 @@ double Reader::number(std::size_t column) {
 }
 
 double Reader::marked_number(std::size_t column) {
-  const std::string_view text = cells_[column];
+  const std::string_view text = cell(column);
   if (is_missing(text)) return missing;
   char& mark = state_->marks[column];
   if (mark == 0 && text.find_first_of(".,") != std::string_view::npos &&
@@ -112,7 +119,7 @@ double Reader::marked_number(std::size_t column) {
 
 /// Decides whether the mark in 1,234 or 1.234 is a decimal mark or groups thousands.
 char Reader::mark_for_ambiguous(std::size_t column) {
-  const std::string_view text = cells_[column];
+  const std::string_view text = cell(column);
   const char written = text[text.find_first_of(".,")];
   const char separator = layout().separator;
   if (!state_->evidence) {

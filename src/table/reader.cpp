@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "crowdspin/core/error.hpp"
+#include "crowdspin/core/interruption.hpp"
 #include "crowdspin/core/text.hpp"
+#include "crowdspin/table/frame.hpp"
 #include "table/ascii.hpp"
 #include "table/reader_state.hpp"
 #include "table/sample.hpp"
@@ -60,14 +63,34 @@ std::string_view separator_name(char separator) {
 
 void Reader::State::read_more(std::string& text) {
   const std::size_t wanted = std::min(2 * text.size(), max_row_bytes);
+  check_interruption();
   do {
-    complete = !stream.append_to(text);
+    complete = !stream->append_to(text);
   } while (!complete && text.size() < wanted);
 }
 
 Reader::Reader(std::string path, Format format, Hints hints)
-    : state_(std::make_unique<State>(std::move(path), std::move(format), std::move(hints))) {
+    : state_(std::make_unique<State>(std::move(path), std::move(format), std::move(hints))),
+      frame_(state_->format.frame(state_->path)) {
   State& state = *state_;
+  if (frame_ == nullptr) {
+    open_file();
+  } else {
+    state.layout = layout_of(*frame_);
+    state.format.header = state.layout.has_header ? Header::present : Header::absent;
+    state.likely_rows = frame_->rows;
+    state.frame_cells.resize(frame_->columns.size());
+  }
+  columns_ = state.layout.names.size();
+  state.marks.assign(columns_, state.format.decimal);
+  if (columns_ == 0) {
+    throw InputError("{} holds no table: it is empty, or has only comments", state.path);
+  }
+}
+
+void Reader::open_file() {
+  State& state = *state_;
+  state.stream.emplace(state.path, state.format.encoding);
   std::string text;
   state.read_more(text);
   do {
@@ -87,14 +110,9 @@ Reader::Reader(std::string path, Format format, Hints hints)
   Top top = find_header(sample, state.format, state.hints);
   state.layout = std::move(top.layout);
   state.first_data_line = top.first_data_line;
-  state.likely_rows = state.stream.likely_lines();
+  state.likely_rows = state.stream->likely_lines();
   state.usual_width = sample.width;
   state.splitter = Splitter(std::move(text), sample.dialect);
-  columns_ = state.layout.names.size();
-  state.marks.assign(columns_, state.format.decimal);
-  if (columns_ == 0) {
-    throw InputError("{} holds no table: it is empty, or has only comments", state.path);
-  }
 }
 
 Reader::Reader(Reader&&) noexcept = default;
@@ -104,11 +122,27 @@ Reader::~Reader() = default;
 const std::string& Reader::path() const { return state_->path; }
 const Format& Reader::format() const { return state_->format; }
 const Layout& Reader::layout() const { return state_->layout; }
-std::size_t Reader::line() const { return state_->splitter.line(); }
+std::size_t Reader::line() const {
+  return frame_ == nullptr ? state_->splitter.line() : frame_rows_read_;
+}
 std::size_t Reader::likely_rows() const { return state_->likely_rows; }
 std::string Reader::where() const { return fmt::format("{}, line {}", path(), line()); }
 
+std::string_view Reader::frame_cell(std::size_t column) const {
+  auto& [row, text] = state_->frame_cells[column];
+  if (std::exchange(row, frame_rows_read_) != frame_rows_read_) {
+    text = frame_->cell(frame_rows_read_ - 1, column);
+  }
+  return text;
+}
+
 bool Reader::next() {
+  if (frame_ != nullptr) {
+    if (frame_rows_read_ % 4096 == 0) check_interruption();
+    if (frame_rows_read_ == frame_->rows) return false;
+    ++frame_rows_read_;
+    return true;
+  }
   skipped_ = {};
   while (next_row()) {
     const std::size_t filled = filled_width(cells_);
@@ -172,7 +206,8 @@ void Reader::fit_row(std::size_t filled) {
 }
 
 bool Reader::lacks_name(std::size_t column) const {
-  const std::string_view name = cells_[column];
+  const std::string_view name = cell(column);
+  if (frame_ != nullptr) return name.empty();
   if (name.empty() || is_spreadsheet_error(name)) return true;
   // Nan and Na are people's names.
   static constexpr std::array<std::string_view, 10> words{"-",    "NA",  "N/A", "n/a",  "#N/A",
@@ -182,7 +217,7 @@ bool Reader::lacks_name(std::size_t column) const {
 }
 
 void Reader::reject(std::size_t column, std::string_view problem) const {
-  throw InputError("{}, {}: {} {}", where(), describe(column), quote(cells_[column]), problem);
+  throw InputError("{}, {}: {} {}", where(), describe(column), quote(cell(column)), problem);
 }
 
 Reader Reader::reopen() const {

@@ -19,10 +19,7 @@ struct MarkEvidence {
 
 struct Reader::State {
   State(std::string file, Format stated, Hints known)
-      : path(std::move(file)),
-        format(std::move(stated)),
-        hints(std::move(known)),
-        stream(path, format.encoding) {}
+      : path(std::move(file)), format(std::move(stated)), hints(std::move(known)) {}
 
   /// Appends at least as much as `text` holds, so that a long row is split only a few times.
   void read_more(std::string& text);
@@ -30,7 +27,7 @@ struct Reader::State {
   std::string path;
   Format format;
   Hints hints;
-  ByteStream stream;
+  std::optional<ByteStream> stream;
   bool complete = false;
   Splitter splitter{"", {}};
   Layout layout;
@@ -40,6 +37,8 @@ struct Reader::State {
   bool took_first_row = false;
   std::vector<char> marks;  ///< each column's decimal mark, 0 until it is needed
   std::optional<MarkEvidence> evidence;
+  /// For each column of a frame, the last line that was asked for as text, and that text.
+  std::vector<std::pair<std::size_t, std::string>> frame_cells;
 };
 
 }  // namespace crowdspin::table

@@ -62,4 +62,6 @@ struct Top {
 /// Tells titles, header and data apart.
 Top find_header(const Sample& sample, const Format& format, const Hints& hints);
 
+Layout layout_of(const Frame& frame);
+
 }  // namespace crowdspin::table

@@ -173,21 +173,4 @@ std::optional<Moment> parse_date(std::string_view text, DateOrder order) {
   return usual ? usual : parse_any_date(text, order);
 }
 
-std::string format_date(Microseconds time) {
-  using namespace std::chrono;
-  const sys_time<microseconds> moment{microseconds(time)};
-  const sys_days midnight = floor<days>(moment);
-  const year_month_day date(midnight);
-  const hh_mm_ss clock(moment - midnight);
-  std::string text =
-      fmt::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}", int{date.year()}, unsigned{date.month()},
-                  unsigned{date.day()}, clock.hours().count(), clock.minutes().count(),
-                  clock.seconds().count());
-  if (clock.subseconds().count() != 0) {
-    text += fmt::format(".{:06}", clock.subseconds().count());
-    text.erase(text.find_last_not_of('0') + 1);
-  }
-  return text;
-}
-
 }  // namespace crowdspin::table

@@ -42,7 +42,6 @@ Coverage measure_coverage(const Clique& clique, const std::vector<double>& tempe
                           std::size_t replicas, std::uint64_t steps = 1000) {
   std::vector<network::Node> defectors(clique.defectors);
   std::iota(defectors.begin(), defectors.end(), 1);
-  const Group group(network::Network::clique(clique.size), defectors, {}, {});
   const Batches batches(replicas, temperatures.size());
   const SweepSummary exact = solve(clique, temperatures, steps);
   std::vector<std::uint32_t> part_of_node(clique.size, 1);
@@ -53,7 +52,8 @@ Coverage measure_coverage(const Clique& clique, const std::vector<double>& tempe
 
   Coverage covered{std::vector<int>(temperatures.size()), std::vector<int>(temperatures.size())};
   for (std::uint64_t seed = 1; seed <= 1000; ++seed) {
-    const auto [tallies, found] = sample(group, {}, temperatures, batches, steps, seed);
+    const auto group = fixed_group(network::Network::clique(clique.size), defectors, {}, {}, seed);
+    const auto [tallies, found] = sample(group, temperatures, batches, steps);
     const Estimates parts = cooperation_by_part(batches, tallies, part_of_node, 2);
     for (std::size_t t = 0; t < temperatures.size(); ++t) {
       covered.cooperation[t] += covers(found.cooperation.value[t], found.cooperation.error[t],

@@ -54,14 +54,15 @@ TEST(Metropolis, AgreesWithTheTransitionMatrixOnRandomModelsAndEveryTarget) {
     const bool directed = (trial & 2) != 0;
     PlainModel plain = random_model(random, directed, (trial & 4) != 0, trial >= 16);
     plain.model.scale = (trial & 1) != 0 ? EnergyScale::total : EnergyScale::local;
-    const Group group(plain.network(directed), plain.defectors, plain.traits, plain.model);
+    const Ensemble group =
+        fixed_group(plain.network(directed), plain.defectors, plain.traits, plain.model);
     // One replica in a batch shares its noise; 5, 10 and 21 fill each width of the kernel.
     const Batches batches(32 * std::array{1, 5, 10, 21, 1}[trial % 5], 3, 32);
     std::vector<std::uint32_t> each_node(plain.size());
     std::iota(each_node.begin(), each_node.end(), 0);
     SCOPED_TRACE(trial);
     testing::on_every_target([&] {
-      const auto [tallies, summary] = sample(group, plain.model, temperatures, batches, steps);
+      const auto [tallies, summary] = sample(group, temperatures, batches, steps);
       const Estimates by_node = cooperation_by_part(batches, tallies, each_node, plain.size());
       for (std::size_t t = 0; t < temperatures.size(); ++t) {
         const auto expected = plain.expected(temperatures[t], steps);
@@ -86,8 +87,8 @@ TEST(Metropolis, GivesTheKnownValuesOfAnIrregularNetwork) {
        {std::pair{EnergyScale::local, std::array{0.711006, 0.765024, 0.609942}},
         {EnergyScale::total, {0.001894, 0.666937, 0.686097}}}) {
     plain.model.scale = scale;
-    const Group group(plain.network(false), plain.defectors, {}, plain.model);
-    const auto found = sample(group, plain.model, temperatures, Batches(8000, 3), 10'000).summary;
+    const Ensemble group = fixed_group(plain.network(false), plain.defectors, {}, plain.model);
+    const auto found = sample(group, temperatures, Batches(8000, 3), 10'000).summary;
     for (std::size_t t = 0; t < known.size(); ++t) {
       EXPECT_NEAR(plain.expected(temperatures[t], 10'000).cooperation, known[t], 5e-7);
       expect_within_errors(found.cooperation, t, known[t]);
@@ -104,13 +105,13 @@ TEST(Metropolis, CountsMoreNeighboursOrStrangersThanFitInAByte) {
     for (Node a = 0; a < list.nodes; ++a) {
       for (Node b = a < first ? 0 : first; b < a; ++b) list.ties.push_back({a, b});
     }
-    const Group stored(Network(std::move(list)), {}, {}, {});
-    ASSERT_EQ(stored.ties, ties);
+    const Ensemble stored = fixed_group(Network(std::move(list)), {});
+    ASSERT_EQ(stored.group(0)->ties, ties);
     const double exact =
         (Clique{first}.equilibrium_cooperators(0.6) + Clique{second}.equilibrium_cooperators(0.6)) /
         (first + second);
     testing::on_every_target([&] {
-      const auto found = sample(stored, {}, {0.6}, Batches(8 * 17, 1), 20'000).summary;
+      const auto found = sample(stored, {0.6}, Batches(8 * 17, 1), 20'000).summary;
       expect_within_errors(found.cooperation, 0, exact);
     });
   }
@@ -141,8 +142,8 @@ TEST(Metropolis, ATemperatureGivesTheSameChainInAnyLaneAndAtAnyWidth) {
 
 TEST(Metropolis, GivesTheExactSusceptibility) {
   const std::vector temperatures{0.2, 0.3, 0.6};
-  const Group group(Network::clique(20), {0, 1, 2}, {}, {});
-  const auto found = sample(group, {}, temperatures, Batches(672, 3), 40'000).summary;
+  const Ensemble group = fixed_group(Network::clique(20), {0, 1, 2});
+  const auto found = sample(group, temperatures, Batches(672, 3), 40'000).summary;
   const SweepSummary exact = solve({20, 3}, temperatures, 40'000);
   for (std::size_t t = 0; t < temperatures.size(); ++t) {
     expect_within_errors(found.susceptibility, t, exact.susceptibility.value[t]);
@@ -152,8 +153,8 @@ TEST(Metropolis, GivesTheExactSusceptibility) {
 TEST(Metropolis, JudgesBurstsWithinItsErrors) {
   const std::vector grid{0.1, 0.15, 0.2, 0.25, 0.3, 0.33, 0.4};
   const auto verdict = [](std::size_t size, const std::vector<Node>& defectors, const auto& at) {
-    const Group group(Network::clique(size), defectors, {}, {});
-    return sample(group, {}, at, Batches(32, at.size()), 2000 * size).summary.verdict;
+    const Ensemble group = fixed_group(Network::clique(size), defectors);
+    return sample(group, at, Batches(32, at.size()), 2000 * size).summary.verdict;
   };
   EXPECT_EQ(verdict(5, {0}, grid), Verdict::burst);
   EXPECT_EQ(verdict(5, {0, 1}, grid), Verdict::fizzle);

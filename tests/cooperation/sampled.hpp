@@ -1,6 +1,7 @@
 #pragma once
 
-#include "crowdspin/cooperation/sweep_summary.hpp"
+#include "crowdspin/cooperation/sweeps.hpp"
+#include "crowdspin/tasks/memory_executor.hpp"
 
 namespace crowdspin::cooperation {
 
@@ -15,24 +16,27 @@ struct Sampled {
   SweepSummary summary;
 };
 
-inline Sampled sample(const Group& group, const Model& model,
-                      const std::vector<double>& temperatures, const Batches& batches,
-                      std::uint64_t steps, std::uint64_t seed = 1) {
-  Sampled result;
-  for (std::size_t batch = 0; batch < batches.count(); ++batch) {
-    result.tallies.push_back(finish(SweepRun(group, temperatures, batches.size(batch), steps, true,
-                                             RandomKey(seed).child(batch))));
-  }
-  result.summary = summarize_sweep(temperatures, batches, result.tallies, group.nodes, model);
-  return result;
+inline Ensemble fixed_group(network::Network network, const std::vector<network::Node>& defectors,
+                            const Traits& traits = {}, const Model& model = {},
+                            std::uint64_t seed = 1) {
+  Ensemble ensemble(std::make_shared<const network::Network>(std::move(network)), std::nullopt,
+                    traits, model, RandomKey(seed));
+  ensemble.place({Placement::Rule::listed, defectors.size(), defectors});
+  return ensemble;
+}
+
+inline Sampled sample(const Ensemble& group, const std::vector<double>& temperatures,
+                      const Batches& batches, std::uint64_t steps) {
+  tasks::MemoryExecutor executor;
+  const Sweeps sweep{{{group, temperatures, steps}}, batches, true};
+  const std::vector<SweepTally> tallies = sweep.run(executor, "sampled")[0];
+  return {tallies, sweep.summarize(0, tallies)};
 }
 
 inline SweepSummary solve(const Clique& clique, const std::vector<double>& temperatures,
                           std::uint64_t steps) {
-  std::vector<Averages> averages;
-  averages.reserve(temperatures.size());
-  for (const double t : temperatures) averages.push_back(exact_averages(clique, t, steps));
-  return summarize_exact_sweep(temperatures, averages, clique);
+  tasks::MemoryExecutor executor;
+  return ExactSweeps{{clique}, temperatures, steps}.run(executor, "solved")[0];
 }
 
 }  // namespace crowdspin::cooperation

@@ -1,25 +1,24 @@
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from harness import BUILD, ROOT, contents, crowdspin, not_sanitized
 
-CONSUMER = """
-cmake_minimum_required(VERSION 3.25)
-project(consumer CXX)
-find_package(crowdspin 1.0 REQUIRED)
-add_executable(consumer main.cpp)
-target_link_libraries(consumer crowdspin::rhythms crowdspin::cooperation crowdspin::inputs)
-"""
+
+def run(*words, **how):
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, **how).stdout
 
 
-def run(*words):
-    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+def example(language):
+    """From the manual."""
+    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)[1]
 
 
-def main_job(prefix):
+def main_job(prefix, packages):
     programs, examples = Path(prefix).resolve() / "bin", Path(prefix) / "share/crowdspin/input"
     crowdspin("synth", "--channels", 4, "--samples", 2000, program=programs / "crowdspin")
     crowdspin("rhythms", "--input", "synth.csv", "--surrogates", 19, "--until", "sync", ranks=2,
@@ -28,21 +27,25 @@ def main_job(prefix):
     crowdspin("rhythms.h5", "rhythms.h5", program=programs / "crowdspin-compare")
     crowdspin("rhythms.h5", program=programs / "crowdspin-report")
     assert (examples / "groups.csv").exists()
+    packages = Path(prefix).resolve() / packages
+    assert run(sys.executable, "-c", "import crowdspin; print(crowdspin.commands.__file__); "
+               "crowdspin.sweep('karate', steps=100)['node/cooperation'].sel(node='1')",
+               env={"PYTHONPATH": packages}).startswith(str(packages))
+    assert (packages / "crowdspin/commands.pyi").exists()
 
 
 @not_sanitized
 def test_an_installation_works_after_it_has_moved():
     run("cmake", "--install", BUILD, "--prefix", "first")
     prefix = Path("first").rename("moved here").resolve()
-    main_job(prefix)
+    main_job(prefix, "lib/python{}.{}/site-packages".format(*sys.version_info))
     assert str(ROOT) not in (prefix / "bin/crowdspin-report").read_text()
 
-    Path("CMakeLists.txt").write_text(CONSUMER)
-    Path("main.cpp").write_text('#include <crowdspin/core/grid.hpp>\n'
-                                'int main() { return crowdspin::parse_grid("1:7:1").size(); }\n')
+    Path("CMakeLists.txt").write_text(example("cmake"))
+    Path("main.cpp").write_text(example("cpp"))
     run("cmake", "-B", "build", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", "build")
-    assert subprocess.run("build/consumer").returncode == 7
+    assert "Tests at the 0.05 level against 99 surrogates" in run("build/mine", "synth.csv")
 
 
 @not_sanitized
@@ -54,8 +57,9 @@ def test_the_debian_package_runs_the_main_job():
     package, = Path("package").glob("*.deb")
     assert "libhdf5-openmpi" in run("dpkg-deb", "--field", package, "Depends")
     run("dpkg-deb", "--extract", package, "root")
-    main_job("root/usr")
+    main_job("root/usr", "lib/python3/dist-packages")
 
 
-def test_the_option_reference_is_current():
-    assert crowdspin("--reference").stdout == (ROOT / "docs/options.md").read_text()
+@pytest.mark.parametrize("option, page", [("--reference", "options"), ("--datasets", "datasets")])
+def test_the_reference_pages_are_current(option, page):
+    assert crowdspin(option).stdout == (ROOT / f"docs/{page}.md").read_text()

@@ -20,7 +20,7 @@ void crowdspin::fuzz::read(Case& input) {
           {std::nullopt, Duration{2, false}, Duration{3600, true}, Duration{1e-6, true}}),
       .bin_mean = input.pick({false, true}),
       .absent_as_zero = input.pick({false, true}),
-      .top = input.pick<std::size_t>({0, 2}),
+      .top = input.pick<std::optional<std::size_t>>({std::nullopt, 2}),
       .from = input.pick<Text>({"", "2", "2011-05-18"}),
       .to = input.pick<Text>({"", "5min", "2011-05-19"}),
       .transpose = input.pick({false, true}),
@@ -35,6 +35,6 @@ void crowdspin::fuzz::read(Case& input) {
   const Series& series = result.series;
   expect(series.channels() > 0 && series.samples() > 0 && series.names.size() == series.channels());
   expect(series.step > 0 && std::isfinite(series.start));
-  expect(result.segment_starts.empty() || result.segment_starts.back() < series.samples());
+  expect(series.segment_starts.empty() || series.segment_starts.back() < series.samples());
   expect(!describe(result).empty());
 }

@@ -27,12 +27,12 @@ double p_value_on_a_circle(Random& random, double signal) {
     }
     return largest;
   };
-  std::vector<double> null(200);
-  for (double& score : null) {
+  MaximumNull null{std::vector<double>(200)};
+  for (double& score : null.largest_scores) {
     score = largest_from(longest_lag + random.below(samples - 2 * longest_lag + 1));
   }
-  return surrogate_p_value(largest_from(0),
-                           with_undrawn_rotations(null, undrawn_share(samples, longest_lag)));
+  null.allow_for_undrawn(undrawn_share(samples, longest_lag));
+  return null.p_value(largest_from(0));
 }
 
 // Only 40 stretches of the circle are independent, so the data top all drawn ones 1 time in 40.

@@ -5,7 +5,7 @@
 
 #include <deque>
 
-#include "crowdspin/store/results.hpp"
+#include "crowdspin/store/writer.hpp"
 #include "support/checks.hpp"
 #include "support/text_file.hpp"
 
@@ -149,10 +149,10 @@ TEST(WideTable, SegmentsMayRestartTheirTimes) {
   const SeriesInput timed =
       series_in({"trial,t,a\nB,0,4\nA,0,1\nA,2,3\nB,1,5\n"}, {.segment_column = "trial"});
   EXPECT_EQ(in_short(timed), "0+1: a 1 nan 3 4 5");
-  EXPECT_THAT(timed.segment_starts, ::testing::ElementsAre(3));
+  EXPECT_THAT(timed.series.segment_starts, ::testing::ElementsAre(3));
   const SeriesInput runs = series_in({"1,0,1\n1,1,1\n2,0,0\n1,1,0\n"}, {.segment_column = "1"});
   EXPECT_EQ(in_short(runs), "1 0 1 0 1; 2 1 1 0 0");
-  EXPECT_THAT(runs.segment_starts, ::testing::ElementsAre(2, 3));
+  EXPECT_THAT(runs.series.segment_starts, ::testing::ElementsAre(2, 3));
 }
 
 TEST(LongTable, AbsentRowsAreMissing) {
@@ -266,13 +266,18 @@ TEST(Files, AreCutToTheirCommonSpan) {
 TEST(StoredSeries, KeepsNamesAndTimes) {
   const testing::TextFile folder("");
   const std::string path = folder.path() + ".h5";
-  store::Results results;
-  results.put("/series/channel", std::vector<std::string>{"a", "b"}, "text");
-  results.put("/series/values", {std::vector<double>{1, 2, 3, 4}, {2, 2}}, "1");
-  results.put("/series/start", 60.0, "s");
-  results.put("/series/step", 30.0, "s");
-  results.put("/surrogates/values", {std::vector<float>{0, 0, 0, 0, 2, 1, 4, 3}, {2, 2, 2}}, "1");
-  results.write(path);
+  tasks::Results results;
+  const auto put = [&](const char* name, const char* axes, const tasks::Array& values) {
+    results.put({name, axes, "1", tasks::Drift::input, ""}, values);
+  };
+  put("/series/channel", "channel", std::vector<std::string>{"a", "b"});
+  put("/series/values", "channel time", {std::vector<double>{1, 2, 3, 4}, {2, 2}});
+  put("/series/start", "", 60.0);
+  put("/series/step", "", 30.0);
+  put("/surrogates/values", "surrogate channel time",
+      {std::vector<float>{0, 0, 0, 0, 2, 1, 4, 3}, {2, 2, 2}});
+  results.add_coordinates({});
+  store::write_results(path, results);
   EXPECT_EQ(in_short(read_series({{path + ":/series"}})), "60+30: a 1 2; b 3 4");
   EXPECT_EQ(in_short(read_series({{path + ":/surrogates/values@2"}})), "60+30: a 2 1; b 4 3");
   EXPECT_REFUSED(read_series({{path + ":/surrogates/values"}}), "values@1");

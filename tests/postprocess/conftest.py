@@ -1,11 +1,8 @@
 import sys
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parents[2] / "postprocess"))
 
 
 def stored(value):
@@ -15,12 +12,14 @@ def stored(value):
 
 @pytest.fixture
 def make_result(tmp_path):
-    def make(name, datasets, **attributes):
+    def make(name, datasets, drifts=None, **attributes):
         with h5py.File(tmp_path / name, "w") as file:
             for key, value in {"format_version": 1, "command": "example", **attributes}.items():
                 file.attrs[key] = stored(value)
             for key, value in {"/provenance/commit": "abc", **datasets}.items():
                 file[key] = stored(value)
+                if key in (drifts or {}):
+                    file[key].attrs["drift"] = stored(drifts[key])
         return tmp_path / name
     return make
 

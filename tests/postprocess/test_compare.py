@@ -1,3 +1,5 @@
+from functools import partial
+
 import h5py
 import numpy as np
 import pytest
@@ -11,7 +13,20 @@ BASE = {"/a/mean": [1.0, 2.0], "/a/mean_error": [0.03, 0.04], "/a/p_value": [0.0
         "/a/none": np.zeros((0, 3)), "/series/values": [[1.0, 1000.0]],
         "/a/surrogate_rate": NULL, "/a/large": np.ones(100_000),
         "/provenance/options/surrogates": "199"}
+DRIFTS = {"/a/mean": "estimate", "/a/mean_error": "error", "/a/p_value": "counted-p",
+          "/a/surrogate_rate": "redrawn", "/series/values": "input"}
 OTHER_CPU = {"/provenance/cpu_target": "AVX2"}
+
+
+@pytest.fixture
+def make_result(make_result):
+    return partial(make_result, drifts=DRIFTS)
+
+
+@pytest.fixture
+def make_rhythms(make_result):
+    """As release 1.0 stored them, so that the rules come from the command's declarations."""
+    return partial(make_result, drifts=None, command="rhythms")
 
 
 def test_provenance_is_ignored(make_result, call):
@@ -55,44 +70,50 @@ def test_rules_across_builds(make_result, name, near, far):
     assert [line.split(":")[0] for line in outcome.differences] == [name]
 
 
+def pairs(value):
+    return np.full((1, 2, 2), value)
+
+
 RHYTHMS = {"/sync/period": [10.0, 40.0], "/series/values": np.ones((2, 1000)),
-           "/sync/links": np.ones((2, 1000)), "/bands/linked_share": [0.5],
-           "/bands/effect": [1.0], "/models/J": [1.0], "/minima/energy": [1.0, 2.0],
-           "/flows/entropy": [1.0], "/flows/surrogate_entropy": NULL[:, None],
+           "/series/channel": ["a", "b"], "/series/start": 0.0, "/series/step": 1.0,
+           "/sync/links": np.ones((2, 1000)), "/sync/links_step": 1, "/bands/period": [10.0],
+           "/bands/linked_share": pairs(0.5), "/bands/effect": [1.0],
+           "/models/J": pairs(1.0), "/minima/energy": [1.0, 2.0],
+           "/flows/entropy": [[1.0]], "/flows/surrogate_entropy": NULL[:, None, None],
            "/provenance/options/surrogates": "199"}
-FLIPPED = {"/bands/linked_share": [0.501]}
+FLIPPED = {"/bands/linked_share": pairs(0.501)}
 
 
 @pytest.mark.parametrize("changes, named", [
-    ({"/models/J": [1.001]}, ["/models/J"]),
+    ({"/models/J": pairs(1.001)}, ["/models/J"]),
     ({"/minima/energy": [1.0]}, ["/minima/energy"]),
-    ({**FLIPPED, "/models/J": [1.039], "/minima/energy": [1.0]}, []),  # A cycle is 4%.
-    ({**FLIPPED, "/models/J": [1.041]}, ["/models/J"]),
-    ({**FLIPPED, "/flows/entropy": [1.53]}, []),  # 0.04 + half a deviation
-    ({**FLIPPED, "/flows/entropy": [1.55]}, ["/flows/entropy"]),
-    ({"/bands/linked_share": [0.53]}, ["/bands/linked_share"]),
+    ({**FLIPPED, "/models/J": pairs(1.039), "/minima/energy": [1.0]}, []),  # A cycle is 4%.
+    ({**FLIPPED, "/models/J": pairs(1.041)}, ["/models/J"]),
+    ({**FLIPPED, "/flows/entropy": [[1.53]]}, []),  # 0.04 + half a deviation
+    ({**FLIPPED, "/flows/entropy": [[1.55]]}, ["/flows/entropy"]),
+    ({"/bands/linked_share": pairs(0.53)}, ["/bands/linked_share"]),
     ({"/bands/effect": [1.1]}, []),  # (0.04 + 2 / 200) × (1 + 1.1) = 0.105
     ({"/bands/effect": [1.11]}, ["/bands/effect"]),
     ({"/sync/links": 1 + 3 * np.eye(2, 1000)}, []),
     ({"/sync/links": 1 + 4 * np.eye(2, 1000)}, ["/sync/links"]),
     ({"/sync/links": np.full((2, 1000), 1.05)}, ["/sync/links"]),
 ])
-def test_flipped_links_excuse_only_what_follows_from_them(make_result, changes, named):
-    outcome = compare.compare(make_result("a.h5", RHYTHMS),
-                              make_result("b.h5", {**RHYTHMS, **OTHER_CPU, **changes}))
+def test_flipped_links_excuse_only_what_follows_from_them(make_rhythms, changes, named):
+    outcome = compare.compare(make_rhythms("a.h5", RHYTHMS),
+                              make_rhythms("b.h5", {**RHYTHMS, **OTHER_CPU, **changes}))
     assert [line.split(":")[0] for line in outcome.differences] == named
 
 
-def test_sampled_models_may_move_without_a_flip(make_result):
+def test_sampled_models_may_move_without_a_flip(make_rhythms):
     for solver, agree in ("newton", False), ("pseudolikelihood", True):
         stored = {**RHYTHMS, "/models/solver": solver}
-        other = make_result("b.h5", {**stored, **OTHER_CPU, "/models/J": [1.001]})
-        assert compare.compare(make_result("a.h5", stored), other).agree == agree
+        other = make_rhythms("b.h5", {**stored, **OTHER_CPU, "/models/J": pairs(1.001)})
+        assert compare.compare(make_rhythms("a.h5", stored), other).agree == agree
 
 
-def test_what_is_not_compared_is_named(make_result, call):
-    other = make_result("b.h5", {**RHYTHMS, **OTHER_CPU, **FLIPPED, "/minima/energy": [1.0]})
-    status, printed = call(compare, make_result("a.h5", RHYTHMS), other)
+def test_what_is_not_compared_is_named(make_rhythms, call):
+    other = make_rhythms("b.h5", {**RHYTHMS, **OTHER_CPU, **FLIPPED, "/minima/energy": [1.0]})
+    status, printed = call(compare, make_rhythms("a.h5", RHYTHMS), other)
     assert status == 0 and "not compared" in printed and "/minima/energy" in printed
 
 
@@ -100,6 +121,11 @@ def test_results_of_two_commands_differ_in_one_line(make_result, call):
     other = make_result("b.h5", RHYTHMS, command="rhythms")
     assert call(compare, make_result("a.h5", BASE), other)[1].splitlines()[1:] == [
         "  they come from example and rhythms"]
+
+
+def test_labels_and_descriptions_are_no_findings(make_result):
+    labelled = make_result("b.h5", {**BASE, "/a/row": [0, 1]}, drifts={"/a/row": "label"})
+    assert compare.compare(make_result("a.h5", BASE, drifts=None), labelled, exact=True).agree
 
 
 def test_missing_datasets_and_changed_units_are_named(make_result):

@@ -4,7 +4,7 @@ import types
 import numpy as np
 import pytest
 
-from crowdspin import page, report, style, table
+from crowdspin import describing, report, style, table
 
 NAMES = ["<script>alert(1)</script>", r"$\broken{$", "=1+1", "_hidden", "Αθήνα", "../up"]
 
@@ -29,7 +29,7 @@ def combine(results, section):
 @pytest.fixture
 def result(make_result, monkeypatch):
     module = types.SimpleNamespace(describe=describe, combine=combine)
-    monkeypatch.setattr(page, "_module_of", lambda command: module)
+    monkeypatch.setattr(describing, "_module_of", lambda command: module)
     values = [-1.5, np.nan, 1 / 3, 4, 5, 6]
     return make_result("run #1.h5", {"/names": NAMES, "/values": values}, synthetic=1)
 

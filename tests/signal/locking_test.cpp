@@ -55,6 +55,22 @@ TEST(Locking, FindsThePlainVersionsLinksAtEverySample) {
   for (const double period : {4.0, 5.5, 12.0, 90.0, 720.0}) expect_plain_links(data, period);
 }
 
+TEST(Locking, MeasuresThePlainVersionsValues) {
+  constexpr std::size_t samples = 3001;
+  const Matrix<double> data = counts(SyntheticKind::flat, 3, samples, {.periods = {20}});
+  const LockingSettings settings{.periods = {20}};
+  const Matrix<double> plain = reference::locking(data, 20, settings);
+  Matrix<float> found(9, samples);
+  Locking(data, settings).measure(0, found.flat());
+  for (std::size_t t = 0; t < samples; ++t) {
+    ASSERT_EQ(std::isnan(found(2, t)), is_missing(plain(1, t))) << t;
+    ASSERT_TRUE(std::isnan(found(4, t)));
+    if (is_missing(plain(1, t))) continue;
+    ASSERT_NEAR(found(2, t), plain(1, t), 1.0 / 32) << t;  // As in expect_plain_links.
+    ASSERT_EQ(found(2, t), found(6, t));
+  }
+}
+
 TEST(Locking, TakesAnyNumberOfChannels) {
   for (const std::size_t channels : {2, 3, 7, 9, 16, 17, 26}) {
     SCOPED_TRACE(channels);

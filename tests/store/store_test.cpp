@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "crowdspin/store/reader.hpp"
-#include "crowdspin/store/results.hpp"
+#include "crowdspin/store/writer.hpp"
 #include "support/checks.hpp"
 
 namespace crowdspin::store {
@@ -9,19 +9,25 @@ namespace crowdspin::store {
 TEST(Store, ReadsBackWhatItWrote) {
   const std::string file = ::testing::TempDir() + "crowdspin_store_" + std::to_string(getpid());
   const std::vector<std::string> names{"Málaga", "", "東京/1"};
-  Results results;
-  results.put("/a/b/small", std::vector<std::int8_t>{-1, 1}, "1");
-  results.put("/a/cube", {std::vector<float>{1, 2, 3, 4}, {2, 1, 2}}, "s");
-  results.put("/empty", Matrix<double>(0, 3), "1");
-  results.put("/names", names, "text");
-  results.put("/scalar", std::uint64_t{1} << 40, "1");
+  using tasks::Shape;
+  tasks::Results results;
+  const auto put = [&](const char* path, const char* axes, const tasks::Array& values) {
+    results.put({path, axes, "1", tasks::Drift::rounding, ""}, values);
+  };
+  put("/a/b/small", "x", std::vector<std::int8_t>{-1, 1});
+  put("/a/cube", "x y z", {std::vector<float>{1, 2, 3, 4}, {2, 1, 2}});
+  put("/empty", "none names", Matrix<double>(0, 3));
+  put("/names", "names", names);
+  put("/scalar", "", std::uint64_t{1} << 40);
   results.annotate("/a", "synthetic", true);
-  results.write(file);
+  results.add_coordinates({});
+  write_results(file, results);
 
   const Reader reader(file);
   EXPECT_EQ(reader.numbers("/a/b/small"), (std::vector{-1., 1.}));
   EXPECT_EQ(reader.shape("/a/cube"), (Shape{2, 1, 2}));
   EXPECT_EQ(reader.shape("/empty"), (Shape{0, 3}));
+  EXPECT_EQ(reader.numbers("/a/z"), (std::vector{0., 1.}));
   EXPECT_EQ(reader.texts("/names"), names);
   EXPECT_EQ(reader.numbers("/scalar"), std::vector{0x1p40});
   EXPECT_EQ(reader.attribute("/a", "synthetic"), 1);

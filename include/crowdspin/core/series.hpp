@@ -23,6 +23,8 @@ struct Series {
   bool has_clock = false;  ///< The input gave times.
   bool has_dates = false;  ///< Those times are calendar dates.
   bool synthetic = false;  ///< The input says that it was generated.
+  /// The first sample of each segment but the first. Segments, such as trials, are never joined.
+  std::vector<std::size_t> segment_starts = {};
 
   [[nodiscard]] std::size_t channels() const { return values.rows(); }
   [[nodiscard]] std::size_t samples() const { return values.columns(); }
@@ -31,10 +33,12 @@ struct Series {
   [[nodiscard]] double to_samples(Duration duration, std::string_view option) const;
   /// "45 min", or "9 samples" without a clock.
   [[nodiscard]] std::string describe_length(double length_in_samples) const;
+  /// "2011-05-18 09:05:00", "90 s" or "sample 3".
+  [[nodiscard]] std::string describe_sample(std::size_t sample) const;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(names, values, start, step, has_clock, has_dates, synthetic);
+    archive(names, values, start, step, has_clock, has_dates, synthetic, segment_starts);
   }
 };
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "crowdspin/core/matrix.hpp"
@@ -10,6 +12,8 @@
 namespace crowdspin::fieldstudy {
 
 enum class Scale : std::uint8_t { nominal, ordinal, interval, ratio };
+inline constexpr std::array<std::string_view, 4> scale_names{"nominal", "ordinal", "interval",
+                                                             "ratio"};
 
 /// The ratio scale has no closed form, so its cost grows with the square of this.
 inline constexpr std::size_t max_ratio_values = 20'000;
@@ -49,6 +53,19 @@ class Agreement {
   std::vector<std::uint32_t> codes_;  ///< Indices of values, unit after unit, rising in each.
   std::vector<std::size_t> unit_starts_{0};
   std::vector<double> disagreements_;  ///< Of each unit; ordinal ones change with the sample.
+};
+
+struct CodeTable {
+  std::vector<std::string> coders;
+  Matrix<double> codes;                      ///< [unit, coder]; NaN where there is none.
+  std::vector<std::string> categories;       ///< If there are any, a code is a place in this list.
+  std::vector<std::string> ignored_columns;  ///< Those taken for names or remarks.
+  bool synthetic = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(coders, codes, categories, ignored_columns, synthetic);
+  }
 };
 
 }  // namespace crowdspin::fieldstudy

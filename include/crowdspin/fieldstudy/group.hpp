@@ -31,6 +31,17 @@ struct Group {
   }
 };
 
+struct GroupTable {
+  std::vector<Group> groups;
+  std::vector<std::string> notes;
+  bool synthetic = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(groups, notes, synthetic);
+  }
+};
+
 /// The table of Bruggeman, Weenink and Mak, input/groups.csv.
 std::vector<Group> paper_groups();
 

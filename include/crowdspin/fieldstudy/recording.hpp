@@ -70,6 +70,23 @@ struct Recording {
   }
 };
 
+/// A recording, and how its files were understood.
+struct CodedVideo {
+  Recording recording;
+  std::vector<std::string> layouts;   ///< The kinds of export that were met.
+  std::vector<std::string> unmapped;  ///< Behaviours without a category.
+  std::vector<std::string> notes;
+  std::size_t events = 0;
+  bool has_sides = false;
+  bool has_categories = false;  ///< Some behaviour is of the paper's categories.
+  bool synthetic = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(recording, layouts, unmapped, notes, events, has_sides, has_categories, synthetic);
+  }
+};
+
 /// What one person spent on one behaviour, overlaps counted once.
 struct Budget {
   std::size_t person;

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "crowdspin/core/p_value.hpp"
+
 // A surrogate test of many entropies at once, in memory that does not grow with the surrogates.
 // A pilot run of other surrogates puts all tests on one scale. Each surrogate then needs to keep
 // only its largest score, and to add to sums that are integers, whose order does not matter.
@@ -46,15 +48,7 @@ class NullScale {
   [[nodiscard]] double entropy_at(std::size_t test, double standard_score) const;
 
  private:
-  std::vector<double> centre_;
-  std::vector<double> spread_;
+  StandardScale roots_;
 };
-
-/// Short rotations are not drawn, and yet they are the ones that resemble the data: where the data
-/// score high by chance, up to half of them score higher still. Without them p is too small by up
-/// to half of their `share`. So that part of the surrogates' `largest_scores`, the lowest, gives
-/// way to scores above the highest, spread as the tail of a Gumbel distribution. Only a flow far
-/// beyond all surrogates exceeds these too.
-std::vector<double> with_undrawn_rotations(std::vector<double> largest_scores, double share);
 
 }  // namespace crowdspin::information

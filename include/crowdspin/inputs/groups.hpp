@@ -9,18 +9,9 @@
 
 namespace crowdspin::inputs {
 
+using fieldstudy::GroupTable;
+
 inline constexpr int max_group_size = 100'000;
-
-struct GroupTable {
-  std::vector<fieldstudy::Group> groups;
-  std::vector<std::string> notes;
-  bool synthetic = false;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(groups, notes, synthetic);
-  }
-};
 
 /// Tables with a row for each group, or results of `timeline`. Size, burst and defectors are
 /// required. Where names repeat between clips, each gets its clip's name in front.

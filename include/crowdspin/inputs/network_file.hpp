@@ -32,4 +32,16 @@ struct NetworkInput {
 /// their contents. Ties are directed if the file says so, or else if the request does.
 NetworkInput read_network(const std::string& path, const NetworkRequest& request);
 
+/// A network that is in memory already.
+struct Graph {
+  network::TieList ties;
+  /// Then the ties are a matrix's entries, and whether it is symmetric decides on their direction.
+  bool is_matrix = false;
+
+  [[nodiscard]] std::uint64_t checksum() const;
+};
+
+/// Treats it as a file of the same ties, called `name`: named nodes come in natural order.
+NetworkInput read_graph(Graph graph, const std::string& name, const NetworkRequest& request);
+
 }  // namespace crowdspin::inputs

@@ -27,7 +27,7 @@ struct SeriesRequest {
   std::optional<Duration> bin_width = {};
   bool bin_mean = false;
   bool absent_as_zero = false;
-  std::size_t top = 0;
+  std::optional<std::size_t> top = {};
   std::string channel_map = {};
   std::string from = {};
   std::string to = {};
@@ -40,14 +40,13 @@ struct SeriesRequest {
 /// A series, and how its files were understood.
 struct SeriesInput {
   Series series;
-  std::vector<std::size_t> segment_starts;  ///< The first sample of each segment but the first.
-  std::string layout;                       ///< "a wide table, with times in column 1 ('time')"
-  std::vector<std::string> left_out;        ///< A sentence for each thing that was not used.
+  std::string layout;                 ///< "a wide table, with times in column 1 ('time')"
+  std::vector<std::string> left_out;  ///< A sentence for each thing that was not used.
   std::vector<std::string> notes;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(series, segment_starts, layout, left_out, notes);
+    archive(series, layout, left_out, notes);
   }
 };
 
@@ -56,8 +55,5 @@ SeriesInput read_series(const SeriesRequest& request);
 
 /// Lines that state the layout, the channels, the span and step, and what is missing or left out.
 std::vector<std::string> describe(const SeriesInput& input);
-
-/// "2011-05-18 09:05:00", "90 s" or "sample 3".
-std::string describe_sample(const Series& series, std::size_t sample);
 
 }  // namespace crowdspin::inputs

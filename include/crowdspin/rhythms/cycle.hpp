@@ -5,20 +5,16 @@
 #include <string>
 
 #include "crowdspin/core/series.hpp"
+#include "crowdspin/signal/cycles.hpp"
 
 namespace crowdspin::rhythms {
 
 /// A schedule that the channels follow, such as the working week. It locks them at its harmonics
-/// without any exchange between them, so the nulls keep it.
-struct Cycle {
-  double length = 1;  ///< In samples. One sample stands for no cycle.
-  double day = 1;     ///< A seventh of `length` for a week, and else the same.
+/// without any exchange between them, so the nulls keep it. A length of one sample stands for none.
+struct Cycle : signal::WholeCycles {
+  double day = 1;  ///< A seventh of `length` for a week, and else the same.
 
   [[nodiscard]] bool exists() const { return length > 1; }
-  /// The whole cycles in a record.
-  [[nodiscard]] std::size_t repeats(std::size_t samples) const;
-  /// The first sample of cycle number `index`.
-  [[nodiscard]] std::size_t start(std::size_t index) const;
   /// k, if `period` is within 4% of day / k and the wavelet can tell that harmonic from the next.
   [[nodiscard]] std::optional<int> harmonic_at(double period) const;
   /// Whether the cycle, by raising and lowering a rhythm of `carrier`, makes a line at `period`.

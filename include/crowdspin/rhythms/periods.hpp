@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "crowdspin/core/series.hpp"
+#include "crowdspin/signal/locking.hpp"
 
 namespace crowdspin::rhythms {
 
@@ -17,7 +18,7 @@ struct PeriodRequest {
   std::optional<double> shortest;
   std::optional<double> longest;
   double per_decade = 100;
-  double window_cycles = 8;
+  double window_cycles = signal::LockingSettings().window_cycles;
   std::vector<double> bands;  ///< Given in advance; empty if they are to be found.
 };
 

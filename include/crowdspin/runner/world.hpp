@@ -2,18 +2,20 @@
 
 #include <mpi.h>
 
-#include <cstdint>
-#include <span>
 #include <string>
-#include <vector>
 
-#include "crowdspin/core/archive.hpp"
+#include "crowdspin/tasks/ranks.hpp"
 
 namespace crowdspin::runner {
 
 /// How a run ends early. Every rank holds the same one.
 struct Failure {
-  int status = 1;
+  // The program's exit statuses.
+  static constexpr int error = 1;
+  static constexpr int bad_input = 2;
+  static constexpr int stopped = 75;
+
+  int status = error;
   std::string message;
 
   template <class Archive>
@@ -22,43 +24,39 @@ struct Failure {
   }
 };
 
-/// The MPI ranks. Without a launcher there is one, and MPI is never started.
+/// The ranks of an MPI communicator, which somebody else has started.
 ///
 /// No rank can be left waiting: each collective call begins with `agree`, and a rank that fails
 /// anywhere else answers it with `fail`.
-class World {
+class World final : public tasks::Ranks {
  public:
-  World();
-  ~World();
-  World(const World&) = delete;
-  World& operator=(const World&) = delete;
+  /// MPI_COMM_NULL stands for one rank, and then MPI is never called.
+  explicit World(MPI_Comm communicator = MPI_COMM_NULL);
 
-  [[nodiscard]] int rank() const { return rank_; }
-  [[nodiscard]] int size() const { return size_; }
-  [[nodiscard]] bool is_root() const { return rank_ == 0; }
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
   /// MPI_COMM_NULL for a single rank.
-  [[nodiscard]] MPI_Comm communicator() const { return size_ > 1 ? MPI_COMM_WORLD : MPI_COMM_NULL; }
+  [[nodiscard]] MPI_Comm communicator() const { return size_ > 1 ? ranks_ : MPI_COMM_NULL; }
   /// What this rank has handed to collective calls so far.
   [[nodiscard]] std::size_t bytes_sent() const { return bytes_sent_; }
 
   /// Throws the Failure of the lowest rank that has called `fail`.
   void agree();
-  /// Tells the other ranks, and returns the Failure that all of them end with.
-  Failure fail(Failure own);
+  /// Call it in a catch block. It tells the other ranks, and returns the Failure that all end with.
+  Failure fail();
 
-  /// The root's bytes, on every rank.
-  Bytes broadcast(Bytes bytes);
-  /// Each rank's bytes, on every rank.
-  std::vector<Bytes> all_gather(Bytes bytes);
-  /// Each rank's bytes, on the root alone. They may be large.
-  std::vector<Bytes> gather(Bytes bytes);
-  /// Replaces the values by their sums over the ranks.
-  void sum(std::span<std::int64_t> values);
+  Bytes broadcast(Bytes bytes) override;
+  std::vector<Bytes> all_gather(Bytes bytes) override;
+  std::vector<Bytes> gather(Bytes bytes) override;
+  void sum(std::span<std::int64_t> values) override;
 
  private:
+  Failure spread(Failure own);
   [[nodiscard]] int lowest_failed_rank(bool failed) const;
+  void broadcast_from(int sender, Bytes& bytes) const;
+  [[nodiscard]] std::vector<std::uint64_t> sizes_on_ranks(std::uint64_t own) const;
 
-  bool started_mpi_ = false;
+  MPI_Comm ranks_;
   int rank_ = 0;
   int size_ = 1;
   std::size_t bytes_sent_ = 0;

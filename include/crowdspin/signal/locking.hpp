@@ -99,6 +99,8 @@ class Locking {
   LinkCount count_links(std::size_t period, double threshold);
 
   // These resolve every sample.
+  /// Fills [channel, partner, sample], with NaN where a pair is not usable and on the diagonal.
+  void measure(std::size_t period, std::span<float> locking);
   Spins spins(std::size_t period, double threshold);
   LinkTrace trace_links(std::size_t period, double threshold);
   /// Sorted by pair, then by time.

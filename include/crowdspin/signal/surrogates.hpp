@@ -26,6 +26,10 @@ enum class SurrogateMethod {
 inline constexpr std::array<std::string_view, 6> surrogate_method_names{
     "aaft", "iaaft", "truncated", "fourier", "shift", "shuffle"};
 
+constexpr std::string_view name_of(SurrogateMethod method) {
+  return surrogate_method_names.at(static_cast<std::size_t>(method));
+}
+
 struct SurrogateSettings {
   SurrogateMethod method = SurrogateMethod::aaft;
   std::size_t iterations = 20;  ///< Of `iaaft`.

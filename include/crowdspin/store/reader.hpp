@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "crowdspin/store/results.hpp"
+#include "crowdspin/core/archive.hpp"
+#include "crowdspin/tasks/array.hpp"
 
 namespace crowdspin::store {
 
@@ -28,7 +29,7 @@ class Reader {
   /// Whether there is a dataset or a group at `path`.
   [[nodiscard]] bool has(const std::string& path) const;
   /// Of a dataset; empty for a scalar.
-  [[nodiscard]] Shape shape(const std::string& path) const;
+  [[nodiscard]] tasks::Shape shape(const std::string& path) const;
   [[nodiscard]] bool holds_text(const std::string& path) const;
 
   // Flattened in row-major order.

@@ -16,6 +16,9 @@ enum class DateOrder : std::uint8_t { detect, day_first, month_first };
 /// The separator of files with one cell on each line.
 inline constexpr char whole_lines = '\n';
 
+struct Frame;
+struct Frames;
+
 /// What a user can state about a file. The defaults leave everything but the encoding to the file.
 struct Format {
   std::string encoding = {};       ///< --encoding; empty for UTF-8
@@ -23,6 +26,10 @@ struct Format {
   char decimal = 0;                ///< --decimal: '.' or ','
   Header header = Header::detect;  ///< --header
   DateOrder date_order = DateOrder::detect;  ///< --date-order
+  const Frames* frames = nullptr;
+
+  /// The frame that stands for `path`, or null.
+  [[nodiscard]] const Frame* frame(const std::string& path) const;
 };
 
 }  // namespace crowdspin::table

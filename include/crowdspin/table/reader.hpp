@@ -44,7 +44,8 @@ struct Layout {
 };
 
 /// Streams the rows of a delimited text file. It finds the separator and the header, and skips
-/// titles, comments and empty rows. Every fault is an InputError with the file and the line.
+/// titles, comments and empty rows. Every fault is an InputError with the file and the line. It
+/// reads the format's frames in the same way.
 ///
 ///     Reader reader(path, format);
 ///     const std::size_t size = reader.column("size");
@@ -86,7 +87,9 @@ class Reader {
   };
   [[nodiscard]] Skipped skipped() const { return skipped_; }
   /// A cell, unquoted and trimmed. It is valid until the next call of `next`.
-  [[nodiscard]] std::string_view cell(std::size_t column) const { return cells_[column]; }
+  [[nodiscard]] std::string_view cell(std::size_t column) const {
+    return frame_ == nullptr ? cells_[column] : frame_cell(column);
+  }
   /// A cell as a number, with the file's decimal mark; NaN if it is missing.
   double number(std::size_t column);
   /// Whether a cell that should name something is empty, or is NA or the like without quotes.
@@ -104,13 +107,17 @@ class Reader {
 
  private:
   struct State;
+  void open_file();
   bool next_row();
+  [[nodiscard]] std::string_view frame_cell(std::size_t column) const;
   [[nodiscard]] bool is_comment() const;
   void fit_row(std::size_t filled);
   double marked_number(std::size_t column);
   char mark_for_ambiguous(std::size_t column);
 
   std::unique_ptr<State> state_;
+  const Frame* frame_;
+  std::size_t frame_rows_read_ = 0;
   std::vector<std::string_view> cells_;
   std::size_t columns_ = 0;
   Skipped skipped_;

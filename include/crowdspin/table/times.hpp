@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "crowdspin/core/clock.hpp"
 #include "crowdspin/table/format.hpp"
 
 namespace crowdspin::table {
@@ -29,8 +30,5 @@ std::optional<Moment> parse_date(std::string_view text, DateOrder order = DateOr
 /// PM. The fraction may follow a comma, the hours may pass 24, and "2 days " may come first, as
 /// pandas writes it.
 std::optional<Microseconds> parse_clock(std::string_view text);
-
-/// "2011-05-18 09:05:00", with a fraction only if there is one.
-std::string format_date(Microseconds time);
 
 }  // namespace crowdspin::table

@@ -11,6 +11,8 @@ from .allowances import Allowances
 from .datasets import dataset_difference, have_same_bytes
 
 _BUILD = ("version", "commit", "libraries", "cpu_target", "cpu_model")
+# These attributes only describe a dataset, and a later release may add or reword them.
+_DESCRIBING = {"axes", "description", "drift", "surrogates"}
 
 
 @dataclass(frozen=True)
@@ -35,19 +37,25 @@ def same_build(first: Result, second: Result) -> bool:
 
 def _attribute_differences(first: Result, second: Result, name: str) -> Iterator[str]:
     a, b = first.attributes(name), second.attributes(name)
-    for key in sorted(a.keys() | b.keys()):
+    for key in sorted((a.keys() | b.keys()) - _DESCRIBING):
         if repr(a.get(key)) != repr(b.get(key)):
             yield f"{name}: attribute {key} is {a.get(key)!r} against {b.get(key)!r}"
 
 
+def _findings(result: Result) -> dict[str, bool]:
+    """Its contents, without the coordinates that only repeat them."""
+    return {name: is_dataset for name, is_dataset in result.contents().items()
+            if not is_dataset or result.attributes(name).get("drift") != "label"}
+
+
 def _compare(first: Result, second: Result, allowances: Allowances | None) -> Comparison:
-    a, b = first.contents(), second.contents()
+    a, b = _findings(first), _findings(second)
     outcome = Comparison(allowances is None, sum(a.values()))
     for name in sorted(a.keys() | b.keys()):
         if name not in a or name not in b:
             if all((name.rpartition("/")[0] or "/") in each for each in (a, b)):
                 owner = first if name in a else second
-                outcome.differences.append(f"{name}: only in {owner.path}")
+                outcome.differences.append(f"{name}: only in {owner.path or owner.name}")
         elif a[name] != b[name]:
             outcome.differences.append(f"{name}: a dataset in one file and a group in the other")
         else:
@@ -61,10 +69,11 @@ def _compare(first: Result, second: Result, allowances: Allowances | None) -> Co
     return outcome
 
 
-def compare(first: Path | str, second: Path | str, exact: bool | None = None,
+def compare(first: Result | Path | str, second: Result | Path | str, exact: bool | None = None,
             tolerance: float | None = None) -> Comparison:
     """Compare all but /provenance. Unless `exact` says, the builds and CPUs decide how strictly."""
-    with Result(first).kept_open() as a, Result(second).kept_open() as b:
+    a, b = (each if isinstance(each, Result) else Result(each) for each in (first, second))
+    with a.kept_open(), b.kept_open():
         exact = same_build(a, b) if exact is None else exact
         if a.command != b.command:
             return Comparison(exact, 0, [f"they come from {a.command} and {b.command}"])

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..result import Array, Result
+from ..result import Result
+from ..sources import Array
 from .allowances import Allowance, Allowances
 
 _CACHED_VALUES = 1 << 17

@@ -108,7 +108,7 @@ class Night:
 
     @staticmethod
     def _against(name: str, before: Result, now: Result) -> Iterator[Check]:
-        outcome = compare(before.path, now.path)
+        outcome = compare(before, now)
         how = "bit for bit" if outcome.exact else "within errors"
         yield Check(name, "drift", "passed" if outcome.agree else "failed",
                     [f"Compared {how}.", *outcome.differences,

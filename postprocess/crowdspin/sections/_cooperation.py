@@ -5,7 +5,8 @@ from pathlib import PurePath
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..result import Array, Result
+from ..result import Result
+from ..sources import Array
 from ..style import count, label
 
 TURMOIL = "turmoil T"

@@ -1,6 +1,7 @@
 """The table of groups, which `timeline` makes and `groups` reads."""
 
-from ..result import Array, Result
+from ..result import Result
+from ..sources import Array
 
 _COLUMNS = ("clip", "group", "size", "max_fighters", "lag", "burst", "turmoil", "synchrony",
             "defectors")

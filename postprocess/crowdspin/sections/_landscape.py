@@ -1,14 +1,19 @@
 """A model's metastable states, and the barriers between them."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from ..result import Array, Result
+from ..datasets import parent
+from ..result import Result
 from ..section import Section
+from ..sources import Array
 from ..style import BLUE, INK, NULL_RANGE, count, label
 
+LARGEST_ENTROPY = 7  # spins; larger subsets have more states than a record can show
 _MOST_DRAWN = 24
 
 Segment = list[tuple[float, float]]
@@ -28,16 +33,22 @@ def describe_landscape(result: Result, section: Section) -> None:
     if energy.size > 1:
         _disconnectivity(result, minima[:_MOST_DRAWN], energy[:_MOST_DRAWN], section)
         _basins_over_time(result, min(energy.size, _MOST_DRAWN), section)
-    digits = (minima > 0).astype(np.uint8) + ord("0")
-    section.table("minima", "Metastable states, deepest first. A basin is a share of all states, "
-                  "and the occupancy is a share of the samples.", {
-                      "number": np.arange(1, energy.size + 1),
-                      "up spins": (minima > 0).sum(axis=1), "energy": energy,
-                      "probability": result.array("/landscape/probability"),
-                      "basin, steepest": result.array("/landscape/steepest_basin"),
-                      "basin, random": result.array("/landscape/random_basin"),
-                      "occupancy": result.array("/landscape/occupancy"),
-                      "state": [f"[{row.tobytes().decode()}]" for row in digits]}, rows_shown=12)
+    tabulate_minima(result, section, "minima", "Metastable states, deepest first.",
+                    {"number": np.arange(1, energy.size + 1)}, "/landscape/minima")
+
+
+def tabulate_minima(result: Result, section: Section, name: str, caption: str,
+                    labels: dict[str, Any], states: str) -> None:
+    """`states` is the dataset of their spins, beside which their other properties lie."""
+    up, group = result.array(states) > 0, parent(states)
+    columns = {"energy": "energy", "probability": "probability",
+               "basin, steepest": "steepest_basin", "basin, random": "random_basin",
+               "occupancy": "occupancy"}
+    section.table(name, f"{caption} ● is an up spin. A basin is the share of all states whose "
+                  "descent ends there, and the occupancy is the share of the samples in it.", {
+                      **labels, "up spins": up.sum(axis=1),
+                      **{header: result.array(group + path) for header, path in columns.items()},
+                      "state": ["".join(row) for row in np.where(up, "●", "○")]}, rows_shown=12)
 
 
 def tree(energy: Array, saddles: list[tuple[int, int, float]]) -> tuple[list[int], list[Segment]]:

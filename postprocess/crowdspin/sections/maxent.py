@@ -5,10 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..result import Array, Result
+from ..result import Result
 from ..section import Section
+from ..sources import Array
 from ..style import BLUE, GREY, INK, count, number
-from ._landscape import describe_landscape
+from ._landscape import LARGEST_ENTROPY, describe_landscape
 from ._matrices import name_axes
 
 
@@ -140,6 +141,6 @@ def _heat_capacity(result: Result, section: Section) -> None:
         _spread(peak, sizes, result.array("/subsets/peak_height") / sizes[:, None])
         peak.plot(spins, result.number("/heat_capacity/peak_height") / spins, "s", color=INK)
         peak.set(ylabel="peak / spins")
-        small = sizes <= 7  # The entropy of more spins needs too many samples.
+        small = sizes <= LARGEST_ENTROPY
         _spread(ratio, sizes[small], result.array("/subsets/multi_information_ratio")[small])
         ratio.set(ylabel="multi-information ratio")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..result import Array, Result
+from ..result import Result
 from ..section import Section
+from ..sources import Array
 from ..style import BLUE, INK, NULL_RANGE, count, label, number
 
 MOST_CHANNELS_DRAWN = 30

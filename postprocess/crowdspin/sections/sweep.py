@@ -5,8 +5,9 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..result import Array, Result
+from ..result import Result
 from ..section import Section
+from ..sources import Array
 from ..style import BLUE, COLOURS, GREY, INK, count, label, number
 from ._cooperation import COOPERATION, TURMOIL, describe_group, draw_estimate, network_name
 
@@ -162,12 +163,12 @@ def combine(results: list[Result], section: Section) -> None:
         axes = figure.subplots()
         for k, result in enumerate(results):
             draw_estimate(axes, result.array("/sweep/temperature"), result, "/sweep/cooperation",
-                          COLOURS[k % len(COLOURS)], label(result.path.stem))
+                          COLOURS[k % len(COLOURS)], label(result.name.removesuffix(".h5")))
         axes.set(xlabel=TURMOIL, ylabel=COOPERATION, ylim=(-0.02, 1.02))
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     section.table("sweeps", "Verdicts and critical temperatures.", {
-        "result": [result.path.name for result in results],
+        "result": [result.name for result in results],
         **{header: [result.array(path).item() for result in results] for header, path in (
             ("nodes", "/network/nodes"), ("defectors", "/network/defectors"),
             ("steps", "/sweep/steps"), ("verdict", "/sweep/verdict"),

@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..result import Array, Result
+from ..result import Result
 from ..section import Section
+from ..sources import Array
 from ..style import BLUE, GREEN, INK, ORANGE, RED, count, label
 from ._groups import group_columns
 

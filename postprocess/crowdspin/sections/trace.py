@@ -5,8 +5,9 @@ import math
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..result import Array, Result
+from ..result import Result
 from ..section import Section
+from ..sources import Array
 from ..style import BLUE, INK, RED, number
 from ._cooperation import COOPERATION, describe_group, draw_estimate
 

@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 
-from ..result import Array, Result
+from ..result import Result
 from ..section import Section
+from ..sources import Array
 from ..style import BLUE, GREY, NULL_RANGE, RED, count, label
 from ._matrices import name_axes
 

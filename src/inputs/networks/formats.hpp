@@ -36,4 +36,9 @@ void add_tie(network::TieList& list, network::Tie tie, double weight, const std:
 /// Refuses a number of nodes past the limit or the memory.
 void require_nodes(double nodes, const std::string& path);
 
+/// Renumbers named nodes in natural order.
+void order_nodes(network::TieList& list, std::vector<std::string> names);
+/// Refuses an empty network, and applies `--weight-column none`.
+NetworkInput finished(NetworkInput input, const std::string& path, const NetworkRequest& request);
+
 }  // namespace crowdspin::inputs

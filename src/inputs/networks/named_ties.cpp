@@ -28,8 +28,10 @@ const NameIndex& NamedTies::look_up_ends() {
 
 void NamedTies::finish() {
   if (const auto note = look_up_ends().merge_note()) input_.notes.push_back(*note);
-  network::TieList& list = input_.ties;
-  std::vector<std::string> names = std::exchange(nodes_, {}).names();
+  order_nodes(input_.ties, std::exchange(nodes_, {}).names());
+}
+
+void order_nodes(network::TieList& list, std::vector<std::string> names) {
   const std::vector<std::uint32_t> order = natural_order(names);
   std::vector<network::Node> place(order.size());
   list.nodes = order.size();

@@ -59,8 +59,9 @@ void refuse_table_options(const std::string& path, const NetworkRequest& request
 }
 
 NetworkInput read_any_format(const std::string& path, const NetworkRequest& request) {
-  const std::vector<std::string> lines =
-      opening_lines(table::read_text(path, request.format.encoding, 1));
+  const std::vector<std::string> lines = opening_lines(
+      request.format.frame(path) != nullptr ? ""
+                                            : table::read_text(path, request.format.encoding, 1));
   if (!lines.empty()) {
     const std::optional<GraphFormat> format = announced_format(lines);
     const bool is_market = is_market_banner(lines[0]);
@@ -125,8 +126,7 @@ void require_nodes(double nodes, const std::string& path) {
                  "Use a smaller network.");
 }
 
-NetworkInput read_network(const std::string& path, const NetworkRequest& request) {
-  NetworkInput input = read_any_format(path, request);
+NetworkInput finished(NetworkInput input, const std::string& path, const NetworkRequest& request) {
   if (input.ties.nodes == 0) throw InputError("{} has no nodes or ties", path);
   if (request.weight_column == "none" && !input.ties.weights.empty()) {
     std::ranges::replace_if(
@@ -134,6 +134,10 @@ NetworkInput read_network(const std::string& path, const NetworkRequest& request
     if (std::ranges::count(input.ties.weights, 0) == 0) input.ties.weights.clear();
   }
   return input;
+}
+
+NetworkInput read_network(const std::string& path, const NetworkRequest& request) {
+  return finished(read_any_format(path, request), path, request);
 }
 
 }  // namespace crowdspin::inputs

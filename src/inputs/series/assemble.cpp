@@ -144,7 +144,8 @@ SeriesInput assemble(Records records, const SeriesRequest& request) {
   input.series.names = plan.names;
   input.series.values = std::move(values);
   for (const Stretch& stretch : stretches) {
-    if (stretch.offset > 0 && stretch.samples > 0) input.segment_starts.push_back(stretch.offset);
+    if (stretch.offset > 0 && stretch.samples > 0)
+      input.series.segment_starts.push_back(stretch.offset);
   }
   return input;
 }

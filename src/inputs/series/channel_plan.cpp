@@ -12,8 +12,10 @@ namespace {
 void rename_channels(std::vector<std::string>& names, const SeriesRequest& request) {
   if (request.names.empty()) return;
   const auto read = [&](char separator) {
-    table::Reader reader(request.names,
-                         {request.format.encoding, separator, 0, table::Header::absent});
+    table::Reader reader(request.names, {.encoding = request.format.encoding,
+                                         .separator = separator,
+                                         .header = table::Header::absent,
+                                         .frames = request.format.frames});
     std::vector<std::string> given;
     while (given.size() <= max_channels && reader.next()) {
       for (std::size_t c = 0; c < reader.columns(); ++c) given.emplace_back(reader.cell(c));
@@ -64,14 +66,14 @@ ChannelPlan plan_channels(Records& records, const SeriesRequest& request) {
       const std::uint32_t channel = target[block.channels[c]];
       if (channel == no_channel) continue;
       is_used[channel] = true;
-      if (request.top == 0) continue;
+      if (!request.top) continue;
       for (const double value : block.values[c]) totals[channel] += is_missing(value) ? 0 : value;
     }
   }
   if (maps || is_long) chosen = natural_order(names);
   std::erase_if(chosen, [&](std::uint32_t channel) { return !is_used[channel]; });
   if (!records.columns_are_chosen) chosen = pick_channels(chosen, names, request.columns);
-  keep_top_channels(chosen, names, totals, request.top, records.left_out);
+  keep_top_channels(chosen, names, totals, request.top.value_or(0), records.left_out);
 
   ChannelPlan plan;
   std::vector<std::uint32_t> row_of(names.size(), no_channel);

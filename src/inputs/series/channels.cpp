@@ -27,7 +27,9 @@ ChannelMap::ChannelMap(const SeriesRequest& request) : path_(request.channel_map
     return std::ranges::count(cells, "id", table::folded) > 0 &&
            std::ranges::count(cells, "channel", table::folded) > 0;
   };
-  table::Reader reader(path_, {.encoding = request.format.encoding}, {.is_header = names_both});
+  table::Reader reader(path_,
+                       {.encoding = request.format.encoding, .frames = request.format.frames},
+                       {.is_header = names_both});
   const bool is_named = reader.find("id") && reader.find("channel");
   const std::size_t id_column = is_named ? reader.column("id") : 0;
   const std::size_t channel_column = is_named ? reader.column("channel") : 1;

@@ -82,7 +82,7 @@ std::vector<std::uint32_t> choose_event_channels(const ChannelMap& map, Totals t
   std::vector<std::uint32_t> chosen = natural_order(map.names());
   std::erase_if(chosen, [&](std::uint32_t channel) { return totals.of_channel[channel] == 0; });
   chosen = pick_channels(chosen, map.names(), request.columns);
-  keep_top_channels(chosen, map.names(), totals.of_channel, request.top, left_out);
+  keep_top_channels(chosen, map.names(), totals.of_channel, request.top.value_or(0), left_out);
   if (totals.lost > 0) {
     left_out.push_back(fmt::format("further channels with at most {} each",
                                    count_of(static_cast<std::size_t>(totals.lost), "event")));
@@ -98,7 +98,7 @@ ChannelMap map_of_chosen(const table::Reader& reader, const SeriesRequest& reque
   for (std::size_t most_names = needs_all_names ? SIZE_MAX : first_held_names;; most_names *= 8) {
     ChannelMap map(request);
     const Totals totals = count_events(reader, request, map, most_names);
-    if (totals.lost > 0 && totals.ranked(request.top - 1) <= totals.lost) continue;
+    if (totals.lost > 0 && totals.ranked(request.top.value_or(0) - 1) <= totals.lost) continue;
     map.keep_only(choose_event_channels(map, totals, request, left_out));
     map.close();
     return map;
@@ -108,7 +108,7 @@ ChannelMap map_of_chosen(const table::Reader& reader, const SeriesRequest& reque
 }  // namespace
 
 SeriesInput read_event_log(table::Reader reader, const SeriesRequest& request) {
-  const bool chooses = request.top > 0 || !request.columns.empty();
+  const bool chooses = request.top || !request.columns.empty();
   std::vector<std::string> left_out;
   ChannelMap map = chooses ? map_of_chosen(reader, request, left_out) : ChannelMap(request);
 

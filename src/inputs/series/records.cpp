@@ -50,7 +50,7 @@ SeriesInput Records::result(Microseconds start, double step) const {
 }
 
 std::string describe_time(Microseconds time, Axis axis) {
-  if (axis == Axis::dates) return table::format_date(time);
+  if (axis == Axis::dates) return format_date(time);
   const double seconds = static_cast<double>(time) / one_second;
   return axis == Axis::samples ? fmt::format("sample {}", seconds) : fmt::format("{} s", seconds);
 }

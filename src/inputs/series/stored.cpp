@@ -12,7 +12,7 @@ namespace {
 /// A dataset, and which of the series in it is meant if it holds several.
 struct StoredSeries {
   std::string dataset;
-  store::Shape shape = {};
+  tasks::Shape shape = {};
   std::size_t layer = 0;
 };
 

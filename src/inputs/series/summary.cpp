@@ -25,22 +25,15 @@ std::optional<std::string> describe_missing(const Series& series) {
 
 }  // namespace
 
-std::string describe_sample(const Series& series, std::size_t sample) {
-  if (!series.has_clock) return fmt::format("sample {}", sample + 1);
-  const auto time =
-      table::TimeFormat().from_number(series.start + series.step * static_cast<double>(sample));
-  return describe_time(time.value_or(0), series.has_dates ? Axis::dates : Axis::elapsed);
-}
-
 std::vector<std::string> describe(const SeriesInput& input) {
   const Series& series = input.series;
   std::string span = count_of(series.samples(), "sample");
   if (series.has_clock) span += fmt::format(" with a step of {}", describe_seconds(series.step));
-  if (!input.segment_starts.empty()) {
-    span += fmt::format(", in {} segments", with_commas(input.segment_starts.size() + 1));
+  if (!series.segment_starts.empty()) {
+    span += fmt::format(", in {} segments", with_commas(series.segment_starts.size() + 1));
   } else if (series.has_clock) {
-    span += fmt::format(", from {} to {}", describe_sample(series, 0),
-                        describe_sample(series, series.samples() - 1));
+    span += fmt::format(", from {} to {}", series.describe_sample(0),
+                        series.describe_sample(series.samples() - 1));
   }
   std::vector<std::string> lines{
       fmt::format("Read {}{}.", series.synthetic ? "synthetic data: " : "", input.layout),

@@ -5,8 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from ...result import Array
+from ... import _native
 from ...section import Section
+from ...sources import Array
 from ...style import BLUE, GREY, RED
 from .run import Run, extent, quietly, shade
 
@@ -44,14 +45,9 @@ def _matrix(run: Run, axes: Axes, entropy: Array, found: Array) -> None:
 
 
 def _relative(flows: Array, direction: int) -> Array:
-    """The surrogates' counterpart of the mean of /flows/upward or /flows/downward."""
-    bands = flows.shape[-1]
-    source, target = np.indices((bands, bands))
-    distance = direction * (target - source)
-    largest = np.where(distance > 0, flows, 0).max(axis=-1, keepdims=True)
-    scaled = flows / np.where(largest > 0, largest, np.nan)
-    return np.stack([quietly(np.nanmean, scaled[:, distance == d], axis=1)
-                     for d in range(1, bands)], axis=1)
+    """The surrogates' counterpart of the mean of /flows/upward (0) or /flows/downward (1)."""
+    each = [_native.flows_by_distance(surrogate)[direction] for surrogate in flows]
+    return quietly(np.nanmean, each, axis=1)
 
 
 def _flows(run: Run, section: Section, entropy: Array, found: Array) -> None:
@@ -62,7 +58,7 @@ def _flows(run: Run, section: Section, entropy: Array, found: Array) -> None:
         matrix, *panels = figure.subplots(1, 3, width_ratios=(1.3, 1, 1))
         _matrix(run, matrix, entropy, found)
         distance = np.arange(1, run.bands)
-        for axes, name, direction in zip(panels, ("upward", "downward"), (1, -1)):
+        for direction, (axes, name) in enumerate(zip(panels, ("upward", "downward"))):
             relative = run.array(f"/flows/{name}")
             shade(axes, distance, _relative(run.array("/flows/surrogate_entropy"), direction))
             for band, flows in enumerate(relative):

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...section import Section
+from .._landscape import tabulate_minima
 from .run import Run
 
 
@@ -29,12 +30,6 @@ def describe(run: Run, section: Section) -> None:
         for axes in sizes, number:
             axes.locator_params("y", integer=True)
 
-    section.table("metastable-states", "The states, with ● for a linked channel (Table S4). A "
-                  "basin is the share of all states whose descent ends there.", {
-                      "band": [run.names[each] for each in band],
-                      "state": ["".join("○●"[int(spin)] for spin in state) for state in up],
-                      "linked": up.sum(axis=1), "energy": run.array("/minima/energy"),
-                      "probability": run.array("/minima/probability"),
-                      "basin, steepest": run.array("/minima/steepest_basin"),
-                      "basin, random": run.array("/minima/random_basin"),
-                      "share of the time": run.array("/minima/occupancy")}, rows_shown=12)
+    tabulate_minima(run.result, section, "metastable-states",
+                    "The states (Table S4); a spin is up while its channel is linked.",
+                    {"band": [run.names[each] for each in band]}, "/minima/state")

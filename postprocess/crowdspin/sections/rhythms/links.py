@@ -5,8 +5,8 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...result import Array
 from ...section import Section
+from ...sources import Array
 from ...style import BLUE, GREY, NULL_RANGE, ORANGE, number
 from .run import Run, draw_bars, quietly, range_columns, shade
 

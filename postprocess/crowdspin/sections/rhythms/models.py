@@ -4,12 +4,11 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from ...result import Array
 from ...section import Section
+from ...sources import Array
 from ...style import GREY, INK, NULL_RANGE
+from .._landscape import LARGEST_ENTROPY
 from .run import Run, draw_bars, quietly, range_columns, shade
-
-_LARGEST_ENTROPY = 7  # spins; larger subsets have more states than a record can show
 
 
 def _heat_capacity(run: Run, section: Section) -> None:
@@ -95,7 +94,7 @@ def _zipf(run: Run, section: Section) -> None:
 
 
 def _multi_information(run: Run, section: Section) -> None:
-    small = run.array("/subsets/size") <= _LARGEST_ENTROPY
+    small = run.array("/subsets/size") <= LARGEST_ENTROPY
     sizes = run.array("/subsets/size")[small]
     ratios = run.array("/subsets/multi_information_ratio")[:, small]
 

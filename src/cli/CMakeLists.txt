@@ -1,0 +1,15 @@
+crowdspin_sources(sources src/cli)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(crowdspin_cli OBJECT ${sources})
+target_include_directories(crowdspin_cli PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(crowdspin_cli PUBLIC crowdspin::commands)
+
+add_executable(crowdspin main.cpp)
+set_target_properties(crowdspin PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_libraries(crowdspin PRIVATE crowdspin_cli)
+install(TARGETS crowdspin COMPONENT wheel)
+
+if(CROWDSPIN_TESTS)
+  add_executable(runner_probe ${PROJECT_SOURCE_DIR}/tests/probe/probe.cpp)
+  target_link_libraries(runner_probe PRIVATE crowdspin_cli)
+endif()

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "studies/common/job.hpp"
+#include "crowdspin/studies/rhythms.hpp"
+#include "crowdspin/rhythms/nulls.hpp"
+#include "crowdspin/rhythms/periods.hpp"
+
+namespace crowdspin::studies {
+
+/// The data, and all that follows from it and the options before any stage runs.
+struct RhythmsStudy {
+  RhythmsStudy(Job& job, const RhythmsSettings& options, Series data);
+  RhythmsStudy(const RhythmsStudy&) = delete;
+
+  /// A workspace for these of the grid's periods, numbered anew from 0.
+  [[nodiscard]] signal::Locking locking_at(std::span<const std::size_t> periods) const;
+  /// For a stage: what a workspace for `periods` of them costs to hold, and to run once.
+  [[nodiscard]] double locking_bytes() const;
+  [[nodiscard]] double locking_seconds(std::size_t periods) const;
+
+  [[nodiscard]] std::string describe_period(std::size_t index) const {
+    return series.describe_length(grid.periods[index]);
+  }
+  [[nodiscard]] bool finds_bands() const { return grid.bands.empty(); }
+  [[nodiscard]] bool is_significant(double p_value) const {
+    return p_value <= settings.significance;
+  }
+
+  const RhythmsSettings settings;
+  Series series;
+  rhythms::PeriodGrid grid;
+  signal::LockingSettings locking;
+  rhythms::Cycle cycle;
+  signal::SurrogateSettings threshold_surrogate;
+  std::vector<std::size_t> lags;
+  std::vector<double> power;  ///< Of what the cycle leaves, at each period; if bands are sought.
+
+  rhythms::ChannelShifts shifts;
+  /// Shifts of the residuals, if the channels share a swell or weekends.
+  std::optional<rhythms::ChannelShifts> background_shifts;
+  std::string background;  ///< "swell", "weekends" or "none".
+
+  /// The null of the models and flows. It should keep as much of the mask as it can.
+  [[nodiscard]] const rhythms::ChannelShifts& chain_shifts() const {
+    return background_shifts ? *background_shifts : shifts;
+  }
+};
+
+}  // namespace crowdspin::studies

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "studies/timeline/tables.hpp"
+#include "studies/common/job.hpp"
+
+namespace crowdspin::studies {
+
+/// Stores and summarizes the indicators of all clips, which `parts` hold in order.
+void put_timeline(Job& job, const fieldstudy::CodedVideo& video, std::vector<TimelineTables> parts);
+
+}  // namespace crowdspin::studies

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "studies/common/ensemble.hpp"
+#include "crowdspin/cooperation/trace_run.hpp"
+
+namespace crowdspin::studies {
+
+void put_trace_plan(Job& job, const cooperation::TracePlan& plan);
+
+void put_sampled_trace(Job& job, const cooperation::TracePlan& plan,
+                       const cooperation::Batches& batches,
+                       std::span<const cooperation::TraceTally> tallies);
+
+/// Stores `/trace/exact`. If it is the `only` method, it fills the sampled curves' places too.
+void put_exact_trace(Job& job, const cooperation::TracePlan& plan,
+                     const cooperation::Clique& clique, const cooperation::ExactTraceTally& tally,
+                     bool only);
+
+}  // namespace crowdspin::studies
