@@ -26,13 +26,18 @@ def _from_networkx(graph: Any, weight_column: str | None) -> Graph:
     names = [str(node) for node in place]
     if len(set(names)) < len(names):
         raise InputError("two of its nodes are written alike, such as 1 and '1'. Rename one")
-    edges = list(graph.edges(data=weight_column or "weight"))
-    has_weights = weight_column != "none" and any(weight is not None for _, _, weight in edges)
-    if not has_weights and weight_column not in (None, "none"):
-        raise InputError(f"no edge has the attribute {weight_column!r} that `weight_column` names")
-    weights = [1 if weight is None else weight for _, _, weight in edges] if has_weights else []
-    return Graph(len(names), names, np.array([(place[a], place[b]) for a, b, _ in edges]),
-                 np.array(weights, dtype=float), graph.is_directed(), False)
+    ends: list[int] = []
+    weights = []
+    for first, second, weight in graph.edges(data=weight_column or "weight"):
+        ends += place[first], place[second]
+        weights.append(weight)
+    if weight_column == "none" or weights.count(None) == len(weights):
+        if weight_column not in (None, "none"):
+            raise InputError(f"no edge has the attribute {weight_column!r} of `weight_column`")
+        weights = []
+    return Graph(len(names), names, np.array(ends, dtype=np.uint32),
+                 np.array([1 if weight is None else weight for weight in weights], dtype=float),
+                 graph.is_directed(), False)
 
 
 def _from_entries(shape: tuple[int, ...], rows: Array, columns: Array, weights: Array) -> Graph:

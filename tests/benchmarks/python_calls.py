@@ -35,6 +35,7 @@ def time_call(command, data, keywords):
         result = getattr(crowdspin, command)(*data, **keywords, threads=1, quiet=True)
         seconds = timeit.default_timer() - start
         times.append((seconds, seconds - result.number("/provenance/seconds/total")))
+        del result
     return min(times)
 
 
