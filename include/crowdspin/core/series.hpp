@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <string>
 #include <vector>
@@ -14,6 +15,17 @@ namespace crowdspin {
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 inline bool is_missing(double value) { return std::isnan(value); }
 
+/// Two spans or conditions of a record, which are to be compared.
+struct Conditions {
+  std::vector<std::string> names;      ///< Two, or none if there is nothing to compare.
+  std::vector<std::int8_t> of_sample;  ///< An index into `names`, or -1 for neither.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(names, of_sample);
+  }
+};
+
 /// Channels sampled at the same, evenly spaced times.
 struct Series {
   std::vector<std::string> names;
@@ -25,6 +37,10 @@ struct Series {
   bool synthetic = false;  ///< The input says that it was generated.
   /// The first sample of each segment but the first. Segments, such as trials, are never joined.
   std::vector<std::size_t> segment_starts = {};
+  /// Series at the same times, such as the weather, that may account for the channels.
+  std::vector<std::string> covariate_names = {};
+  Matrix<double> covariates = {};  ///< [covariate, sample]
+  Conditions conditions = {};
 
   [[nodiscard]] std::size_t channels() const { return values.rows(); }
   [[nodiscard]] std::size_t samples() const { return values.columns(); }
@@ -38,7 +54,8 @@ struct Series {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(names, values, start, step, has_clock, has_dates, synthetic, segment_starts);
+    archive(names, values, start, step, has_clock, has_dates, synthetic, segment_starts,
+            covariate_names, covariates, conditions);
   }
 };
 

@@ -41,7 +41,7 @@ class Set {
   /// The variable is a bool, size_t, double, Duration, string or vector<string>; a vector of
   /// size_t, double or Duration, which is a grid; or an optional of one of these.
   template <class T>
-  Setting& add(std::string name, T& variable, std::string help) {
+  Setting& add(const std::string& name, T& variable, const std::string& help) {
     const auto store = [&variable](const Setting& self, const Words& words) {
       if constexpr (std::is_same_v<T, Words>) {
         variable = words;
@@ -49,14 +49,14 @@ class Set {
         self.read(words.front(), variable);
       }
     };
-    return declare(std::move(name), std::move(help), type_of(&variable), store,
+    return declare(name, help, type_of(&variable), store,
                    [&variable] { return to_words(variable); });
   }
 
   /// One of several named values, such as those of an enumeration.
   template <class T>
-  Setting& add(std::string name, T& variable, std::type_identity_t<Choices<T>> choices,
-               std::string help) {
+  Setting& add(const std::string& name, T& variable, std::type_identity_t<Choices<T>> choices,
+               const std::string& help) {
     const auto store = [&variable, choices](const Setting& self, const Words& words) {
       variable = choices[self.chosen(words.front())].second;
     };
@@ -66,7 +66,7 @@ class Set {
       }
       return Words();
     };
-    Setting& setting = declare(std::move(name), std::move(help), Type::choice, store, value);
+    Setting& setting = declare(name, help, Type::choice, store, value);
     for (const auto& choice : choices) setting.choices_.push_back(choice.first);
     return setting;
   }

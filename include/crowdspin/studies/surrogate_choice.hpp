@@ -16,7 +16,7 @@ struct SurrogateChoice {
 
   /// `purpose` is the method's help. What must be kept depends on what a study looks for, so each
   /// words its own `usual_kept_period`.
-  void declare(settings::Set& set, std::string purpose, std::string_view usual_kept_period);
+  void declare(settings::Set& set, const std::string& purpose, std::string_view usual_kept_period);
   void refuse_idle(const settings::Given& given) const;
   /// Refuses `names` unless the method is `needed`.
   void refuse_without(signal::SurrogateMethod needed, const settings::Given& given,
