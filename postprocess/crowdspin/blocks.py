@@ -1,5 +1,6 @@
 """Single steps of the commands, for those who build their own analysis."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,6 +8,9 @@ import numpy as np
 from .calling import run
 from .declarations import declared
 from .errors import InputError
+from .frames import is_a, to_table
+from .keywords import is_on
+from .result import Result
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -14,9 +18,29 @@ if TYPE_CHECKING:
 __all__ = ["fit", "locking", "surrogate", "transfer_entropy", "wavelet"]
 
 
+def _step(command: str, keywords: dict[str, Any], **called: str) -> Result:
+    """`called` has the caller's own names for the command's keywords."""
+    if is_on("dry_run", keywords.get("dry_run") or False):
+        raise InputError("`dry_run` applies to the commands, and not to their single steps.")
+    try:
+        return run(declared(command), keywords)
+    except InputError as error:
+        message = re.sub(r"(?<=`)\w+(?=`)|\b\w+(?==)",
+                         lambda found: called.get(found[0], found[0]), str(error))
+        raise type(error)(message) from error.__cause__
+
+
+def _timed(result: Result, path: str) -> "xr.DataArray":
+    """A dataset with the caller's own times."""
+    values: xr.DataArray = result[path]
+    times = result.own_times
+    return values if times is None else values.assign_coords(time=times.rename("time"))
+
+
 def _like(input: Any, values: "xr.DataArray") -> "xr.DataArray":
     """A single series has no axis of channels."""
-    return values.squeeze("channel", drop=True) if getattr(input, "ndim", 2) == 1 else values
+    is_single = getattr(input, "ndim", 2) == 1 and values.sizes["channel"] == 1
+    return values.squeeze("channel", drop=True) if is_single else values
 
 
 def wavelet(input: Any, periods: Any, **keywords: Any) -> "xr.DataArray":
@@ -24,9 +48,12 @@ def wavelet(input: Any, periods: Any, **keywords: Any) -> "xr.DataArray":
 
     `input` is a series in any form that `rhythms` takes. `periods` count samples, unless they are
     durations such as "45min". The keywords are `wavelet_width` and those for reading a series.
+
+    A straight line bridges each gap, and a gap at an end is level. The coefficients there are
+    not NaN, so mask them if you need only what was observed.
     """
-    parts = run(declared("wavelet"), {"input": input, "periods": periods, **keywords})[
-        "phases/wavelet"]
+    parts = _timed(_step("wavelet", {"input": input, "periods": periods, **keywords}),
+                   "phases/wavelet")
     coefficients = parts.isel(part=0, drop=True).copy(data=parts.values.view(complex)[..., 0])
     return _like(input, coefficients)
 
@@ -38,9 +65,8 @@ def locking(input: Any, periods: Any, **keywords: Any) -> "xr.DataArray":
     with itself. The keywords are those of `rhythms`: `window_cycles`, `wavelet_width`,
     `activity_level`, `activity_window`, and those for reading a series.
     """
-    values: xr.DataArray = run(declared("locking"),
-                               {"input": input, "periods": periods, **keywords})["phases/locking"]
-    return values
+    return _timed(_step("locking", {"input": input, "periods": periods, **keywords}),
+                  "phases/locking")
 
 
 def surrogate(input: Any, method: str = "aaft", **keywords: Any) -> "xr.DataArray":
@@ -48,9 +74,10 @@ def surrogate(input: Any, method: str = "aaft", **keywords: Any) -> "xr.DataArra
 
     It is the first that `surrogates` makes with the same keywords; another `seed` gives another.
     """
-    made = run(declared("surrogates"),
-               {"input": input, "surrogate_method": method, **keywords, "surrogates": 1})
-    return _like(input, made["surrogates/values"].isel(surrogate=0, drop=True).T)
+    made = _step("surrogates",
+                 {"input": input, "surrogate_method": method, **keywords, "surrogates": 1},
+                 surrogate_method="method")
+    return _like(input, _timed(made, "surrogates/values").isel(surrogate=0, drop=True).T)
 
 
 def fit(input: Any, **keywords: Any) -> "xr.Dataset":
@@ -58,25 +85,44 @@ def fit(input: Any, **keywords: Any) -> "xr.Dataset":
 
     The keywords are those of `maxent`, such as `threshold`, `solver` and `penalty`.
     """
-    model: xr.Dataset = run(declared("maxent"), {"input": input, **keywords, "until": "fit"})[
-        "maxent"]
+    model: xr.Dataset = _step("maxent", {"input": input, **keywords, "until": "fit"})["maxent"]
     if not model["converged"]:
         raise InputError("The fit did not converge. Raise `max_iterations` or `penalty`.")
     return model
 
 
-def transfer_entropy(source: Any, target: Any, lag: int = 1, **keywords: Any) -> float:
-    """The transfer entropy from one series to another, in bits, at a lag in samples.
-
-    It is raw, and so biased upwards; `transfer` tests it. The keywords are those of `transfer`,
-    such as `classes` and `history`.
-    """
-    pair = [np.asarray(source), np.asarray(target)]
-    if pair[0].ndim != 1 or pair[0].shape != pair[1].shape:
+def _pair(source: Any, target: Any) -> Any:
+    """A table of two series. If both have an index, they are aligned by it."""
+    shapes = np.shape(source), np.shape(target)
+    indexed = [is_a(each, "pandas", "Series") or is_a(each, "xarray", "DataArray")
+               for each in (source, target)]
+    if len(shapes[0]) != 1 or len(shapes[1]) != 1 or shapes[0] != shapes[1] and not all(indexed):
         raise InputError("`source` and `target` must each be one series, of the same length, but "
-                         f"have the shapes {pair[0].shape} and {pair[1].shape}.")
-    if np.ndim(lag) > 0:
+                         f"have the shapes {shapes[0]} and {shapes[1]}.")
+    if not any(indexed):
+        return np.ma.column_stack([source, target]) if any(
+            map(np.ma.isMaskedArray, (source, target))) else np.column_stack([source, target])
+    import pandas as pd
+    try:
+        pair = [to_table(each).iloc[:, 0] if has_index else each
+                for each, has_index in zip((source, target), indexed)]
+        if all(indexed) and len({each.index.dtype.kind in "iuf" for each in pair}) > 1:
+            raise InputError("one has times, and the other numbers")
+        return pd.DataFrame({"source": pair[0], "target": pair[1]})
+    except (ValueError, TypeError) as error:
+        raise InputError(f"`source` and `target` cannot be aligned by their indexes: {error}."
+                         ) from error
+
+
+def transfer_entropy(source: Any, target: Any, lag: Any = 1, **keywords: Any) -> float:
+    """The transfer entropy from one series to another, in bits, at a lag in samples or a duration.
+
+    It is raw, and so biased upwards; `transfer` tests it. Series with an index are aligned by it.
+    The keywords are those of `transfer`, such as `classes` and `history`.
+    """
+    if np.ndim(lag) > 0 or isinstance(lag, str) and re.search("[,:]", lag):
         raise InputError("`lag` is one number. For several, call transfer(..., lags=...).")
-    found = run(declared("transfer"),
-                {"input": np.column_stack(pair), **keywords, "lags": lag, "surrogates": 0})
+    found = _step("transfer",
+                  {"input": _pair(source, target), **keywords, "lags": lag, "surrogates": 0},
+                  lags="lag", input="source` and `target")
     return float(found.array("/transfer/entropy")[0, 1, 0])

@@ -6,16 +6,20 @@ import threading
 import time
 import warnings
 from concurrent.futures import Future, wait
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from .declarations import Command
 from .errors import InputError, Note, Stopped, UnknownKeyword
+from .files import refuse_hdf5_name
 from .frames import is_a
 from .keywords import words_of
 from .lending import Lender
 from .result import Result
 from .sources import MemorySource
+
+if TYPE_CHECKING:
+    from .timing import Timing
 
 _POLL_SECONDS = 0.1
 _SILENT_SECONDS = 1.0  # A call that ends sooner shows no progress.
@@ -56,14 +60,18 @@ def _refuse_unknown(command: Command, keywords: dict[str, Any]) -> None:
             f"Did you mean `{near[0]}`?" if near else f"See help(crowdspin.{command.name})."))
 
 
-def _assign(call: _native.Call, command: Command, given: dict[str, Any]) -> dict[str, list[bytes]]:
+def _assign(call: _native.Call, command: Command,
+            given: dict[str, Any]) -> tuple[dict[str, list[bytes]], "Timing | None"]:
     _refuse_unknown(command, given)
     keywords = {name: value for name, value in given.items() if value is not None}
-    Lender(call, command, keywords).lend_all()
+    lender = Lender(call, command, keywords)
+    lender.lend_all()
     words = {name: words_of(command.settings[name], value) for name, value in keywords.items()}
+    if words.get("defector_nodes") == []:
+        del words["defector_nodes"]
     for name in words:
         call.assign(command.settings[name].name, words[name])
-    return words
+    return words, lender.timing
 
 
 def _check_communicator(comm: Any) -> None:
@@ -120,8 +128,10 @@ def _run(command: Command, keywords: dict[str, Any], comm: Any) -> Result:
     if comm is not None:
         _check_communicator(comm)
     try:
-        words = _assign(call, command, keywords)
+        words, timing = _assign(call, command, keywords)
         output, quiet = call.complete()
+        if command.writes_table:
+            refuse_hdf5_name(os.fsdecode(output), "`output`", command.name)
     except InputError as error:
         if comm is not None:
             _agree(comm, error)
@@ -132,9 +142,12 @@ def _run(command: Command, keywords: dict[str, Any], comm: Any) -> Result:
     shown = (f"{name}={os.fsdecode(b','.join(value))!r}" for name, value in words.items())
     caller = os.fsencode(f"crowdspin.{command.name}({', '.join(shown)})")
     contents = _execute(call, command, comm, caller, quiet or comm is not None and comm.rank > 0)
-    if output and not command.writes_table:
-        return Result(os.fsdecode(output))
-    return Result(MemorySource(*contents))
+    is_stored = output and not command.writes_table
+    result = Result(os.fsdecode(output) if is_stored else MemorySource(*contents))
+    if timing and "/series/values" in result:
+        from .labelled import times_of
+        result.own_times = timing.own_index(times_of(result), result.number("/series/step"))
+    return result
 
 
 def run(command: Command, keywords: dict[str, Any], comm: Any = None) -> Result:

@@ -74,8 +74,7 @@ class Datasets:
         """A dataset, or only the part `index` (such as `np.s_[0, :100]`). Text is decoded."""
         with self.kept_open():
             if not self.is_dataset(name):
-                raise InputError(f"{self.path or self.name} lacks the dataset {name}; run the "
-                                 "command again")
+                raise InputError(f"{self.path or self.name} lacks the dataset {name}")
             return _decoded(self._source.read(absolute(name), index))
 
     def number(self, name: str) -> float:

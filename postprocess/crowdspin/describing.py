@@ -29,7 +29,8 @@ def _described(result: Result) -> Section:
     section.provenance["seconds"] = ", ".join(
         f"{stage} {style.number(result.number(f'/provenance/seconds/{stage}'), 3)}"
         for stage in result.children("/provenance/seconds"))
-    if module := _module_of(result.command):
+    is_dry_run = result.children("/") == ["provenance"]
+    if not is_dry_run and (module := _module_of(result.command)):
         module.describe(result, section)
     return section
 

@@ -40,6 +40,12 @@ def require_writable_folder(path: Path, setting: str = "--output") -> None:
         raise InputError(f"cannot write in the folder {path.parent}; choose another with {setting}")
 
 
+def refuse_hdf5_name(path: str | Path, setting: str, command: str) -> None:
+    """For a command whose file is a table."""
+    if Path(path).suffix.lower() in (".h5", ".hdf5"):
+        raise InputError(f"{setting}: {command} writes a CSV table, so end the name in .csv.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary name to write to, so that a failure leaves the old file or none."""

@@ -1,6 +1,7 @@
 """NetworkX graphs and adjacency matrices, as the lists of ties that the library takes."""
 
 import sys
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from .errors import InputError
 from .frames import is_a
 from .sources import Array
 
-_LARGEST_EDGE_ROW = 3  # A square array that is no wider may be a list of edges.
+LARGEST_EDGE_ROW = 3  # A square array that is no wider may be a list of edges.
 
 
 class Graph(NamedTuple):
@@ -54,12 +55,15 @@ def to_graph(value: Any, weight_column: str | None, network_format: str | None) 
     """None for what must be read as a table."""
     if is_a(value, "networkx", "Graph"):
         return _from_networkx(value, weight_column)
+    if isinstance(value, Mapping):
+        raise InputError("a dict may hold neighbours or columns. Give networkx.Graph(...) or "
+                         "pandas.DataFrame(...) of it")
     if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value):
         entries = value.tocoo(copy=True)
         entries.sum_duplicates()
         return _from_entries(entries.shape, entries.row, entries.col, entries.data)
     if (isinstance(value, np.ndarray) and value.ndim == 2 and network_format is None
-            and value.shape[0] == value.shape[1] > _LARGEST_EDGE_ROW):
+            and value.shape[0] == value.shape[1] > LARGEST_EDGE_ROW):
         rows, columns = np.nonzero(value)
         return _from_entries(value.shape, rows, columns, np.asarray(value)[rows, columns])
     return None

@@ -32,6 +32,14 @@ def _word(value: Any) -> str | None:
         np.asarray(value).dtype.kind in "biufmMU") else None
 
 
+def is_on(keyword: str, value: Any) -> bool:
+    """A flag's value, as the library reads it."""
+    word = str(_word(value)).lower()
+    if word not in ("yes", "true", "on", "1", "no", "false", "off", "0"):
+        raise InputError(f"`{keyword}` must be True or False")
+    return word in ("yes", "true", "on", "1")
+
+
 def words_of(setting: Setting, value: Any) -> list[bytes]:
     word = _word(value)
     if word is not None:

@@ -10,6 +10,8 @@ import xarray as xr
 from .datasets import Datasets, absolute, parent
 
 _TICKS = {"seconds": "datetime64[s]", "microseconds": "datetime64[us]"}
+_MOST_SECONDS = 9e9  # In a Timedelta.
+_DAY = 86_400
 _SHOWN_ATTRIBUTES = ("unit", "description")
 
 
@@ -84,12 +86,22 @@ def tidy(result: Datasets, path: str) -> pd.DataFrame:
                          for name in (*labels, *chosen.data_vars)})
 
 
-def series(result: Datasets) -> pd.DataFrame:
-    values = labelled(result, "/series/values")
-    table = values.T.to_pandas().copy()
-    if values["time"].attrs.get("unit") == "samples":
-        table = table.reset_index(drop=True)
-    elif table.index.dtype.kind == "f":
-        table.index = pd.to_timedelta(table.index, unit="s").rename("time")
+def times_of(result: Datasets) -> Any:
+    """The index of a result's series."""
+    with result.kept_open():
+        times = xr.Dataset(coords=_coordinates(result, "/series/", "time"))["time"]
+    index = times.to_index()
+    if times.attrs.get("unit") == "samples":
+        return pd.RangeIndex(len(index))
+    if index.dtype.kind != "f":
+        return index
+    if np.abs(index).max() >= _MOST_SECONDS:
+        return pd.Index(index / _DAY, name="time (d)")
+    return pd.to_timedelta(index, unit="s").rename("time")
+
+
+def series(result: Datasets, times: Any = None) -> pd.DataFrame:
+    table = labelled(result, "/series/values").T.to_pandas().copy()
+    table.index = times_of(result) if times is None else times
     table.attrs["synthetic"] = result.synthetic
     return table

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .datasets import Datasets, absolute
 from .errors import InputError
-from .files import replacing, require_writable_folder
+from .files import refuse_hdf5_name, replacing, require_writable_folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,6 +33,9 @@ class Result(Datasets):
     `result["bands/p_value"]` is an xarray DataArray and `result["bands"]` a Dataset, with names,
     times and periods as coordinates. `list(result)` gives every path.
     """
+
+    # The caller's own index for the samples, where the call that made this result knew one.
+    own_times: Any = None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.keys())
@@ -67,7 +70,7 @@ class Result(Datasets):
         """The input as it was understood, or what `synth` made, with a column for each channel."""
         from .labelled import series
         self._known("series")
-        return series(self)
+        return series(self, self.own_times)
 
     def _respelt(self, text: str) -> str:
         from .declarations import declared
@@ -108,8 +111,14 @@ class Result(Datasets):
         """Writes the file that the program would have, whole or not at all."""
         path = Path(path)
         require_writable_folder(path, "`path`")
+        if self.path is None:
+            from .declarations import declared
+            if declared(self.command).writes_table:
+                refuse_hdf5_name(path, "`path`", self.command)
         if path.exists() and not overwrite:
             raise InputError(f"{path} exists. Give overwrite=True to replace it, or another path.")
+        if self._source.is_at(path):
+            return path
         with replacing(path) as temporary:
             self._source.write(self.command, temporary)
         return path

@@ -9,10 +9,20 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from .errors import InputError
+
 Array = NDArray[Any]
 
 # HDF5's own records of dimension scales, and the mark that text is UTF-8.
 _FOR_READERS = {"CLASS", "NAME", "DIMENSION_LIST", "REFERENCE_LIST", "_Encoding"}
+
+
+def _version_of(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 class FileSource:
@@ -21,10 +31,20 @@ class FileSource:
     def __init__(self, path: Path) -> None:
         self._path = path.absolute()
         self._kept: Any = None
+        self._version = _version_of(self._path)
+
+    def _require_unchanged(self) -> None:
+        if _version_of(self._path) != self._version:
+            raise InputError(f"{self._path} has been changed or removed since this result was "
+                             "read from it. crowdspin.open reads the file as it is now.")
+
+    def is_at(self, path: Path) -> bool:
+        return _version_of(path) == self._version and path.resolve() == self._path.resolve()
 
     def _open(self) -> AbstractContextManager[Any]:
         if self._kept is not None:
             return nullcontext(self._kept)
+        self._require_unchanged()
         import h5py
         file: AbstractContextManager[Any]
         # Some cluster mounts refuse locks. With a driver of its own, this does not clash with the
@@ -64,12 +84,16 @@ class FileSource:
             return list(file.get(group, ()))
 
     def write(self, command: str, file: Path) -> None:
+        self._require_unchanged()
         shutil.copyfile(self._path, file)
 
 
 class MemorySource:
     def __init__(self, datasets: dict[str, Array], attributes: dict[str, dict[str, Any]]) -> None:
         self._datasets, self._attributes = datasets, attributes
+
+    def is_at(self, path: Path) -> bool:
+        return False
 
     def kept_open(self) -> AbstractContextManager[None]:
         return nullcontext()

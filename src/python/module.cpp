@@ -3,6 +3,7 @@
 #include "crowdspin/commands/version.hpp"
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/rhythms/flows.hpp"
+#include "crowdspin/table/time_column.hpp"
 #include "python/call.hpp"
 
 namespace crowdspin::python {
@@ -69,6 +70,17 @@ py::tuple flows_by_distance(const Contiguous<double>& flows) {
   return py::make_tuple(to_numpy(std::move(upward)), to_numpy(std::move(downward)));
 }
 
+std::string_view time_kind(std::string_view cell) {
+  const table::Kind kind = table::kind_of(cell);
+  return kind == table::Kind::date ? "date" : kind == table::Kind::clock ? "clock" : "";
+}
+
+/// Whether numbers under this name are something other than seconds.
+bool names_other_unit(std::string_view name) {
+  const auto format = table::TimeFormat::infer(name, {}, {});
+  return format.axis == table::Axis::samples || format.unit != 1;
+}
+
 void raise_failure(int status, const std::string& message) {
   const py::object failure = py::module_::import("crowdspin.errors").attr("failure");
   const py::object error = failure(status, py::bytes(message));
@@ -94,6 +106,9 @@ void define(py::module_& native) {
   native.def("labels", labels);
   native.def("write_result", write_result);
   native.def("flows_by_distance", flows_by_distance);
+  native.def("is_time_name", table::is_time_name);
+  native.def("time_kind", time_kind);
+  native.def("names_other_unit", names_other_unit);
 
   py::class_<Call>(native, "Call")
       .def(

@@ -111,6 +111,53 @@ def test_saving_replaces_nothing_unasked(rhythms):
     assert [path.name for path in Path().iterdir()] == ["taken.h5"]
 
 
+def test_a_result_knows_when_its_file_has_changed():
+    few = {"lags": 1, "surrogates": 0, "output": "run.h5", "overwrite": True}
+    first = crowdspin.transfer(series(), **few)
+    second = crowdspin.transfer(series() + 1, **few)
+    assert second.save("run.h5", overwrite=True) and second["transfer/entropy"].size
+    for read in (lambda: first["transfer/entropy"], lambda: first.save("copy.h5")):
+        with pytest.raises(ValueError, match="changed or removed"):
+            read()
+    Path("run.h5").unlink()
+    with pytest.raises(ValueError, match="changed or removed"):
+        second["transfer/entropy"]
+
+
+def test_a_dry_run_shows_its_summary():
+    result = call("rhythms", dry_run=True)
+    assert result.figures == {} and "Summary of rhythms" in result._repr_html_()
+
+
+def test_a_table_is_not_saved_under_the_name_of_hdf5():
+    with pytest.raises(ValueError, match="`path`.*CSV"):
+        call("synth").save("made.h5")
+    with pytest.raises(ValueError, match="`output`.*CSV"):
+        call("synth", output="made.h5")
+    assert list(Path().iterdir()) == []
+
+
+def test_transfer_entropy_keeps_masks_and_indexes():
+    frame = series().iloc[:500, :2].astype(float)
+    source, target = frame.iloc[:, 0], frame.iloc[:, 1]
+    holes = np.arange(500) % 7 == 3
+    entropy = crowdspin.transfer_entropy
+    expected = entropy(np.where(holes, np.nan, source), target.to_numpy())
+    assert expected != entropy(source, target)
+    assert entropy(np.ma.array(source, mask=holes), target.to_numpy()) == expected
+    assert entropy(np.ma.array(source, mask=holes), target) == expected
+    assert entropy(source[~holes], target[::-1], lag=pd.Timedelta("1min")) == expected
+    assert entropy(source[~holes], target[~holes]) == entropy(*frame.mask(
+        np.c_[holes, holes]).to_numpy().T)
+
+
+def test_a_stacked_series_keeps_its_channels():
+    frame = series().iloc[:200]
+    stacked = frame.rename_axis(columns="city").stack()
+    assert crowdspin.wavelet(stacked, 20, channel_column="city").sel(channel=list(frame)).equals(
+        crowdspin.wavelet(frame, 20))
+
+
 def test_figures_and_reports_leave_matplotlibs_settings_alone(rhythms):
     with matplotlib.rc_context({"font.size": 17}):
         for name in rhythms.figures:
