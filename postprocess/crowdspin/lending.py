@@ -110,7 +110,9 @@ class Lender:
             "transpose" in keywords) else None
         needs: list[dict[str, Any]] = [{}] if has_files else []
         for name, value in lent.items():
-            frame, needed = self._series_frame(to_table(value, bool(transpose)), transpose,
+            is_channel = len(lent) > 1 and is_a(value, "pandas", "Series")
+            table = to_table(value, bool(transpose) and not is_channel)
+            frame, needed = self._series_frame(table, transpose,
                                                is_alone=len(lent) == 1 or has_files)
             needs.append(needed)
             self._lend_frame(name, frame)
@@ -162,8 +164,9 @@ class Lender:
                 keywords["defector_nodes"] = [
                     str(node) for node in ([chosen] if chosen in value else chosen)]
             return
-        if setting.name == "channel-map" and isinstance(value, Mapping):
-            value = {"id": list(value), "channel": list(value.values())}
+        if setting.name == "channel-map" and (
+                isinstance(value, Mapping) or is_a(value, "pandas", "Series")):
+            value = {"id": list(value.keys()), "channel": [each for _, each in value.items()]}
         if setting.name == "names":
             value = _names_in(value)
         named_by = keywords if setting is self._command.data else {}

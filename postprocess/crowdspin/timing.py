@@ -194,10 +194,13 @@ class Timing:
             dates = given if given.dtype.kind == "M" else given.to_timestamp()
             slack = pd.Timedelta(seconds=step / 2)
             given = given[(dates >= found[0] - slack) & (dates <= found[-1] + slack)]
+        elif self.time and not self.told:  # The bounds are then in the times' own unit.
+            low, high = keywords.get("from_", -np.inf), keywords.get("to", np.inf)
+            if isinstance(low, numbers.Real) and isinstance(high, numbers.Real):
+                given = given[(given >= low) & (given <= high)]
         is_regrouped = keywords.keys() & {"bin_width", "channel_column", "segment_column"} or (
             keywords.get("value_column") == "none")
-        is_cut = not _are_dates(given) and keywords.keys() & {"from_", "to"}
-        if len(given) == len(found) and given.is_unique and not is_regrouped and not is_cut:
+        if len(given) == len(found) and given.is_unique and not is_regrouped:
             return given
         return found if zone else None
 

@@ -145,6 +145,8 @@ def test_a_label_chooses_its_column():
     assert list(understood(nested, columns=[("a", "z"), ("a", "x")]).series) == ["a z", "a x"]
     contacts = pd.DataFrame({0: np.arange(60) * 20, 1: [7, 8] * 30, 2: 9})
     assert list(understood(contacts, channel_column=[1, 2]).series.sum()) == [30, 30, 60]
+    teams = pd.Series({7: "a", 8: "a", 9: "b"})
+    assert list(understood(contacts, channel_column=[1, 2], channel_map=teams).series) == ["a", "b"]
 
 
 @pytest.mark.parametrize("first, last", [("2024-03-31", "2024-03-31"),
@@ -157,6 +159,11 @@ def test_bounds_are_in_the_tables_zone(first, last):
 def test_a_period_is_a_bound():
     day = pd.Period("2024-03-31")
     assert np.array_equal(understood(FRAME, from_=day, to=day).series, VALUES[24:48])
+
+
+def test_bounds_keep_the_callers_years():
+    yearly = FRAME.set_axis(pd.Index(YEARS, name="year"))
+    assert understood(yearly, from_=1960, to=1999).series.equals(yearly.loc[1960:1999])
 
 
 @pytest.mark.parametrize("index", [
