@@ -61,7 +61,8 @@ if(NOT CROWDSPIN_SANITIZE)
 endif()
 crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
-crowdspin_module(rhythms PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information)
+crowdspin_module(rhythms PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information
+                 PRIVATE Boost::headers Eigen3::Eigen)
 # Studies
 crowdspin_module(studies PUBLIC crowdspin::settings crowdspin::tasks crowdspin::cooperation
                                 crowdspin::fieldstudy crowdspin::rhythms)

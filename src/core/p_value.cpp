@@ -58,7 +58,8 @@ void MaximumNull::allow_for_undrawn(double share) {
 }
 
 template <class Real>
-FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& surrogates) {
+FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& surrogates,
+                       double undrawn_share) {
   const std::size_t tests = observed.size();
   std::vector<RunningMoments> moments(tests);
   for (std::size_t s = 0; s < surrogates.rows(); ++s) {
@@ -77,19 +78,43 @@ FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& sur
     scale.spread.push_back(null.deviation());
   }
 
-  MaximumNull null;
   for (std::size_t s = 0; s < surrogates.rows(); ++s) {
-    null.largest_scores.push_back(
+    result.null.largest_scores.push_back(
         scale.largest_score([&](std::size_t test) { return surrogates(s, test); }));
   }
+  if (undrawn_share > 0) result.null.allow_for_undrawn(undrawn_share);
   for (std::size_t test = 0; test < tests; ++test) {
-    result.p_value.push_back(null.p_value(scale.score(test, observed[test])));
+    result.score.push_back(scale.score(test, observed[test]));
+    result.p_value.push_back(result.null.p_value(result.score.back()));
   }
   return result;
 }
 
-template FamilyTest test_family(std::span<const double>, const Matrix<float>&);
-template FamilyTest test_family(std::span<const double>, const Matrix<double>&);
+template FamilyTest test_family(std::span<const double>, const Matrix<float>&, double);
+template FamilyTest test_family(std::span<const double>, const Matrix<double>&, double);
+
+void correct_across(std::span<FamilyTest> families) {
+  // Quantiles, which one strong finding does not move. The data is again one more row.
+  constexpr double least_spread = 0.25;
+  StandardScale scale;
+  for (const FamilyTest& family : families) {
+    std::vector<double> largest = family.null.largest_scores;
+    largest.push_back(-INFINITY);
+    for (const double score : family.score) largest.back() = std::max(largest.back(), score);
+    std::erase(largest, -INFINITY);
+    scale.centre.push_back(quantile(largest, 0.9));
+    scale.spread.push_back(std::max(least_spread, scale.centre.back() - quantile(largest, 0.5)));
+  }
+  MaximumNull joint;
+  for (std::size_t s = 0; s < families.front().null.largest_scores.size(); ++s) {
+    joint.largest_scores.push_back(
+        scale.largest_score([&](std::size_t f) { return families[f].null.largest_scores[s]; }));
+  }
+  for (std::size_t f = 0; f < families.size(); ++f) {
+    std::ranges::transform(families[f].score, families[f].p_value.begin(),
+                           [&](double score) { return joint.p_value(scale.score(f, score)); });
+  }
+}
 
 std::size_t surrogates_needed(double level) {
   return static_cast<std::size_t>(std::ceil(1 / level - 1e-9)) - 1;

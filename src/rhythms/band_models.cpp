@@ -27,9 +27,7 @@ maxent::Spins band_spins(signal::Locking& locking, std::size_t period, double th
       states[t * words + c / 64] |= std::uint64_t{up[t]} << (c % 64);
     }
   }
-  std::vector<std::uint8_t> valid(samples);
-  std::fill(valid.begin() + linked.begin, valid.begin() + linked.end, 1);
-  return {channels, states, valid};
+  return {channels, states, linked.inside};
 }
 
 BandFitter::BandFitter(std::vector<maxent::Spins> spins, ModelSettings settings,

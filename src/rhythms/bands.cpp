@@ -117,56 +117,66 @@ Band centre_band(std::span<const double> periods, const Curve& curve, const Band
   return band;
 }
 
-/// The highest point within `reach`, with a fall to half its height on either side.
-bool is_clear_peak(std::span<const double> power, std::size_t at, std::size_t reach) {
-  const auto left = power.subspan(at - std::min(at, reach), std::min(at, reach));
-  const auto right = power.subspan(at + 1, std::min(power.size() - at - 1, reach));
-  const auto falls = [&](std::span<const double> side) {
-    if (side.empty()) return false;
-    const auto [lowest, highest] = std::ranges::minmax(side);
-    return highest < power[at] && (2 * lowest < power[at] || side.size() < reach);
+/// Dependence at all periods has ripples, which are no bands. Where it links a share b of the
+/// pairs, they may all move together, so its error in n windows is sqrt(b / n).
+bool is_prominent(const Band& band, const Curve& excess, const LinkCurve& links) {
+  constexpr double widest_flank = 3;
+  const double* const top = std::max_element(&excess[band.first], &excess[band.last] + 1);
+  const std::size_t at = top - excess.data();
+  const auto place_of = [&](double period) {
+    return excess.data() +
+           (std::ranges::lower_bound(links.periods, period) - links.periods.begin());
   };
-  return falls(left) && falls(right);
+  const double base =
+      std::max({0.0, quantile(excess, 0.25),
+                *std::min_element(place_of(links.periods[at] / widest_flank), top + 1),
+                *std::min_element(top, place_of(links.periods[at] * widest_flank))});
+  const double windows = links.longest_period / links.periods[at];
+  return *top - 2 * base > std::sqrt((16 * base + 4 * links.expected[at] / links.pairs) / windows);
 }
 
-/// Each line of the spectrum takes the place of the bands that hold it or are not resolved from it.
-std::vector<Band> with_lines(const std::vector<Band>& bands, const Curve& curve,
-                             std::span<const double> power, std::size_t reach) {
-  std::vector<Band> result;
+/// Each line takes the place of the bands that hold it or are not resolved from it.
+std::vector<Band> with_lines(const std::vector<Band>& bands, const Lines& lines,
+                             std::size_t reach) {
   const auto overlap = [reach](const Band& line, const Band& band) {
     return (band.first <= line.period && line.period <= band.last) ||
            (line.period < band.period + reach && band.period < line.period + reach);
   };
-  for (std::size_t at = 0; at < curve.size(); ++at) {
-    if (curve[at] <= 0 || !is_clear_peak(power, at, reach)) continue;
-    Band& line = result.emplace_back(Band{at, at, at});
-    for (const Band& band : bands) {
+  std::vector<Band> result;
+  for (const std::size_t at : lines.of_channels)
+    result.push_back({at, at, at, Peak::power_of_channels});
+  for (const std::size_t at : lines.of_sum) result.push_back({at, at, at, Peak::power_of_sum});
+  const std::size_t line_count = result.size();
+  for (const Band& band : bands) {
+    bool is_taken = false;
+    for (Band& line : std::span(result).first(line_count)) {
       if (!overlap(line, band)) continue;
       line.first = std::min(line.first, band.first);
       line.last = std::max(line.last, band.last);
+      is_taken = true;
     }
+    if (!is_taken) result.push_back(band);
   }
-  const std::vector<Band> lines = result;
-  std::ranges::copy_if(bands, std::back_inserter(result), [&](const Band& band) {
-    return std::ranges::none_of(lines, [&](const Band& line) { return overlap(line, band); });
-  });
   std::ranges::sort(result, {}, &Band::period);
   return result;
 }
 
 }  // namespace
 
-Peaks find_bands(std::span<const double> periods, std::span<const double> excess,
-                 std::span<const double> power, double wavelet_width) {
+Peaks find_bands(const LinkCurve& links, const Lines& lines) {
+  const Curve& periods = links.periods;
   if (periods.size() < 3) return {Curve(periods.size()), {}};
-  Curve curve(excess.begin(), excess.end());
-  std::ranges::replace_if(
-      curve, [](double value) { return std::isnan(value); }, 0.0);
-  Peaks found{fit_trend(periods, curve), {}};
-  std::ranges::transform(curve, found.trend, curve.begin(), std::minus());
+  Curve excess(periods.size());
+  std::ranges::transform(links.rate, links.expected, excess.begin(),
+                         [](double rate, double expected) {
+                           return std::isnan(rate - expected) ? 0 : rate - expected;
+                         });
+  Peaks found{fit_trend(periods, excess), {}};
+  Curve curve(periods.size());
+  std::ranges::transform(excess, found.trend, curve.begin(), std::minus());
 
   // One and a half deviations of the wavelet's passband, in the logarithm of the period.
-  const double resolution = 1.5 / (2 * std::numbers::pi * wavelet_width);
+  const double resolution = 1.5 / (2 * std::numbers::pi * links.wavelet_width);
   const double steps = resolution / std::log(periods[1] / periods[0]);
   const std::vector<std::size_t> peaks = distinct_peaks(curve, steps);
   Band room;
@@ -175,10 +185,11 @@ Peaks find_bands(std::span<const double> periods, std::span<const double> excess
     room.last = k + 1 < peaks.size()
                     ? std::min_element(&curve[peaks[k]], &curve[peaks[k + 1]]) - curve.data()
                     : curve.size() - 1;
-    found.bands.push_back(centre_band(periods, curve, room));
+    const Band band = centre_band(periods, curve, room);
+    if (is_prominent(band, excess, links)) found.bands.push_back(band);
     room.first = room.last + 1;
   }
-  found.bands = with_lines(found.bands, curve, power, static_cast<std::size_t>(std::ceil(steps)));
+  found.bands = with_lines(found.bands, lines, static_cast<std::size_t>(std::ceil(steps)));
   return found;
 }
 

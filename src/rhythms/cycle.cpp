@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/parallel.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/signal/ranks.hpp"
-#include "crowdspin/signal/spectrum.hpp"
 
 namespace crowdspin::rhythms {
 namespace {
@@ -103,54 +103,6 @@ Cycle day_or_week(const DayProfiles& days, double day) {
   return {has_weekly_profile(days) ? day * days_a_week : day, day};
 }
 
-/// The covariance of samples that lie whole periods apart. Near ones, which are alike in any slow
-/// series, are left out.
-double recurrence(std::span<const double> autocovariance, double period) {
-  const double samples = autocovariance.size();
-  double products = 0;
-  double pairs = 0;
-  for (double k = std::ceil(samples / 16 / period); k * period < samples - 1; ++k) {
-    const std::size_t lag = std::lround(k * period);
-    products += autocovariance[lag];
-    pairs += samples - lag;
-  }
-  return products / pairs;
-}
-
-/// The period with the highest recurrence. Chance scatters the recurrence evenly about 0, by an
-/// amount that grows with the root of the period, so a cycle must stand out from the lowest.
-Cycle search_cycle(const Matrix<double>& ranks) {
-  constexpr std::size_t shortest = 4;
-  const std::size_t longest = ranks.columns() / 4;
-  std::vector<double> products(ranks.columns());
-  for (std::size_t c = 0; c < ranks.rows(); ++c) {
-    std::ranges::transform(products, signal::autocovariance(ranks.row(c)), products.begin(),
-                           std::plus());
-  }
-  const double of_any_lag = recurrence(products, 1);
-  const auto score = [&](double period) { return recurrence(products, period) - of_any_lag; };
-  std::vector<double> scores(longest + 1);
-  double scatter = 0;
-  for (std::size_t period = shortest; period <= longest; ++period) {
-    scores[period] = score(period);
-    scatter = std::max(scatter, -scores[period] / std::sqrt(period));
-  }
-  std::size_t best = 0;
-  for (std::size_t period = shortest; period <= longest; ++period) {
-    if (scores[period] > std::max(scores[best], 2 * scatter * std::sqrt(period))) best = period;
-  }
-  // Any multiple of a cycle recurs as well as the cycle itself.
-  for (std::size_t parts = best / shortest; parts > 0; --parts) {
-    const double period = static_cast<double>(best) / parts;
-    if (score(period) < 0.9 * scores[best]) continue;
-    // A rhythm that comes and goes recurs after one period far better than after many.
-    const std::size_t lag = std::lround(period);
-    const double at_once = products[lag] / (ranks.columns() - lag);
-    return 2.5 * scores[best] > at_once ? day_or_week({ranks, period}, period) : Cycle{};
-  }
-  return {};
-}
-
 /// Whether `period` is within 4% of `frequency`, in cycles a day, and slow enough for the wavelet
 /// to tell it from lines one cycle a day away.
 bool is_line_at(const Cycle& cycle, double period, double frequency) {
@@ -159,7 +111,15 @@ bool is_line_at(const Cycle& cycle, double period, double frequency) {
 
 bool is_near(double a, double b) { return std::abs(a - b) <= 1e-9 * b; }
 
+bool is_multiple(double length, double part) {
+  return length >= part && is_near(std::round(length / part) * part, length);
+}
+
 }  // namespace
+
+bool Cycle::keeps(double period) const {
+  return is_multiple(length, 1) && is_multiple(length, period);
+}
 
 std::optional<int> Cycle::harmonic_at(double period) const {
   const double k = std::round(day / period);
@@ -186,21 +146,27 @@ Cycle given_cycle(double length, const Series& series) {
   return cycle;
 }
 
-Cycle detect_cycle(const Series& series) {
-  const Matrix<double> ranks = ranked_channels(series.values);
+Cycle choose_cycle(const Series& series, const std::vector<SteadyCycle>& steady) {
   if (const auto day = samples_a_day(series); day && series.samples() >= 2 * *day) {
+    const Matrix<double> ranks = ranked_channels(series.values);
     const DayProfiles days(ranks, *day);
     const Cycle cycle = day_or_week(days, *day);
     if (cycle.length > *day || has_daily_profile(days, *day * ranks.rows())) return cycle;
   }
-  return search_cycle(ranks);
+  Cycle cycle;
+  for (const double period : each(steady, &SteadyCycle::period)) {
+    if (4 * period > series.samples() || (cycle.exists() && !is_multiple(period, cycle.length))) {
+      continue;
+    }
+    const bool is_week = cycle.exists() && is_multiple(period, days_a_week * cycle.length);
+    cycle = {period, is_week ? period / days_a_week : period};
+  }
+  return cycle;
 }
 
 std::string describe_shifts(const Cycle& cycle, const Series& series) {
   if (!cycle.exists()) return "any number of samples";
-  if (is_near(cycle.day, samples_a_day(series).value_or(0))) {
-    return cycle.length > cycle.day ? "whole weeks" : "whole days";
-  }
+  if (const auto name = calendar_name(cycle.length, series)) return "whole " + *name + "s";
   return "whole cycles of " + series.describe_length(cycle.length);
 }
 

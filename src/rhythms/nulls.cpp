@@ -18,52 +18,6 @@ Cycle choose_pieces(const Cycle& cycle, std::size_t samples) {
 
 }  // namespace
 
-ChannelShifts::ChannelShifts(const Matrix<double>& data, const Cycle& cycle,
-                             std::optional<Background> background)
-    : data_(&data),
-      cycle_(cycle),
-      background_(std::move(background)),
-      in_shared_gap_(cycle.start(cycle.repeats(data.columns()))) {
-  std::vector<std::uint32_t> absent(in_shared_gap_.size());
-  for (std::size_t c = 0; c < data.rows(); ++c) {
-    for (std::size_t t = 0; t < absent.size(); ++t) absent[t] += is_missing(data(c, t)) ? 1 : 0;
-  }
-  for (std::size_t t = 0; t < absent.size(); ++t) {
-    if (absent[t] <= data.rows() / 2) continue;
-    in_shared_gap_[t] = 1;
-    shared_gaps_.push_back(t);
-  }
-}
-
-double ChannelShifts::arrangements() const {
-  return std::pow(cycle_.repeats(data_->columns()), data_->rows() - 1);
-}
-
-void ChannelShifts::shift(std::size_t channel, const RandomKey& key, std::span<double> out) const {
-  const std::size_t whole = in_shared_gap_.size();
-  const auto values = (background_ ? background_->residuals() : *data_).row(channel).first(whole);
-  const std::size_t offset = cycle_.rotate(values, data_->row(channel), key.child(channel), out);
-
-  // A sample that would come from a gap takes the one that the gap, by staying, displaces.
-  for (const std::size_t gap : shared_gaps_) {
-    out[gap] = values[gap];
-    const std::size_t target = (gap + whole - offset) % whole;
-    if (in_shared_gap_[target] != 0) continue;
-    std::size_t source = gap;
-    while (in_shared_gap_[source] != 0) source = (source + offset) % whole;
-    out[target] = values[source];
-  }
-  if (background_) background_->restore(channel, out);
-}
-
-void ChannelShifts::load(const RandomKey& key, signal::Locking& locking) const {
-  std::vector<double> shifted(data_->columns());
-  for (std::size_t channel = 0; channel < data_->rows(); ++channel) {
-    shift(channel, key, shifted);
-    locking.load_channel(channel, shifted);
-  }
-}
-
 CycleExchange::CycleExchange(const Matrix<double>& data, const Cycle& cycle) {
   constexpr std::size_t smallest_group = 4;
   constexpr double like_levels = 1.3;

@@ -7,9 +7,16 @@
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
+#include "crowdspin/rhythms/segments.hpp"
 
 namespace crowdspin::rhythms {
 namespace {
+
+std::size_t longest_segment(const Series& series) {
+  std::size_t longest = 0;
+  for (const Segment segment : segments_of(series)) longest = std::max(longest, segment.size());
+  return longest;
+}
 
 void require_usable(double period, std::string_view option, const PeriodRequest& request,
                     const Series& series) {
@@ -18,43 +25,30 @@ void require_usable(double period, std::string_view option, const PeriodRequest&
                      series.describe_length(period),
                      series.describe_length(signal::shortest_usable_period));
   }
-  const double longest = signal::longest_usable_period(series.samples(), request.window_cycles);
+  const double longest =
+      signal::longest_usable_period(longest_segment(series), request.window_cycles);
   if (period > longest) {
     throw InputError(
-        "{}: a window of {:g} cycles of {} does not fit in the record of {}. The longest usable "
+        "{}: a window of {:g} cycles of {} does not fit in the {} of {}. The longest usable "
         "period is {}.",
         option, request.window_cycles, series.describe_length(period),
-        count_of(series.samples(), "sample"), series.describe_length(std::floor(longest)));
+        series.segment_starts.empty() ? "record" : "longest segment",
+        count_of(longest_segment(series), "sample"), series.describe_length(std::floor(longest)));
   }
 }
 
-/// The range. An end that was not given makes way for the other end and for the record's length.
-std::pair<double, double> choose_range(const PeriodRequest& request, const Series& series,
-                                       std::string& note) {
-  constexpr double default_span = default_max_period / default_min_period;
-  double shortest = request.shortest.value_or(default_min_period);
-  if (request.longest) {
-    if (!request.shortest && *request.longest <= shortest) {
-      shortest = std::max(signal::shortest_usable_period, *request.longest / default_span);
-    }
-    return {shortest, *request.longest};
-  }
-  const double wanted =
-      shortest < default_max_period ? default_max_period : shortest * default_span;
-  // A window of half the record still leaves half of its times valid.
-  const double roomy = signal::longest_usable_period(series.samples(), request.window_cycles) / 2;
-  if (!request.shortest && roomy < shortest) {
-    throw InputError(
-        "The record of {} is too short for periods of {} and more. Use a longer record or a "
-        "smaller --bin-width, or lower --min-period.",
-        count_of(series.samples(), "sample"), series.describe_length(shortest));
-  }
-  const double longest = std::clamp(roomy, shortest, wanted);
-  if (longest < wanted) {
-    note = fmt::format("The periods end at {} rather than {}, because the record is short.",
-                       series.describe_length(longest), series.describe_length(wanted));
-  }
-  return {shortest, longest};
+/// An end that was not given makes way for the other.
+std::pair<double, double> choose_range(const PeriodRequest& request, const Series& series) {
+  const double longest = request.longest.value_or(
+      signal::longest_usable_period(longest_segment(series), request.window_cycles));
+  if (request.shortest) return {*request.shortest, longest};
+  if (longest > default_min_period) return {default_min_period, longest};
+  if (request.longest) return {signal::shortest_usable_period, longest};
+  throw InputError(
+      "A record or segment of {} is too short for {:g} cycles of {}. Use a longer one or a "
+      "smaller --bin-width, or lower --window-cycles.",
+      count_of(longest_segment(series), "sample"), request.window_cycles,
+      series.describe_length(default_min_period));
 }
 
 }  // namespace
@@ -65,7 +59,7 @@ PeriodGrid choose_periods(const PeriodRequest& request, const Series& series) {
   for (const double band : request.bands) require_usable(band, "--bands", request, series);
 
   PeriodGrid grid;
-  const auto [shortest, longest] = choose_range(request, series, grid.note);
+  const auto [shortest, longest] = choose_range(request, series);
   if (shortest > longest) {
     throw InputError("--min-period ({}) exceeds --max-period ({}). Swap them.",
                      series.describe_length(shortest), series.describe_length(longest));

@@ -3,37 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crowdspin/core/collect.hpp"
+
 namespace crowdspin::rhythms {
 namespace {
 
 /// Puts the p-values of `members`, corrected among themselves, in their places.
-template <class Real>
-void correct_among(std::span<const std::size_t> members, std::span<const double> observed,
-                   const Matrix<Real>& surrogates, std::span<double> p_value) {
-  std::vector<double> chosen(members.size());
-  Matrix<Real> null(surrogates.rows(), members.size());
-  for (std::size_t m = 0; m < members.size(); ++m) {
-    chosen[m] = observed[members[m]];
-    for (std::size_t s = 0; s < null.rows(); ++s) null(s, m) = surrogates(s, members[m]);
-  }
-  const FamilyTest test = test_family(chosen, null);
+void correct_among(const std::vector<std::size_t>& members, std::span<const double> observed,
+                   const NullValues& null, std::span<double> p_value) {
+  const FamilyTest test =
+      test_family(each(members, [&](std::size_t member) { return observed[member]; }),
+                  pick_columns(null.values, members), null.undrawn_share);
   for (std::size_t m = 0; m < members.size(); ++m) p_value[members[m]] = test.p_value[m];
 }
 
 }  // namespace
 
-FamilyTest test_link_rates(std::span<const double> rates, const Matrix<float>& surrogates,
-                           std::span<const std::size_t> given_bands) {
-  FamilyTest test = test_family(rates, surrogates);
-  if (!given_bands.empty()) {
-    std::ranges::fill(test.p_value, NAN);
-    correct_among(given_bands, rates, surrogates, test.p_value);
-  }
-  return test;
-}
-
-DependentTest test_dependent(std::span<const double> observed,
-                             std::span<const Matrix<double>> nulls,
+DependentTest test_dependent(std::span<const double> observed, std::span<const NullValues> nulls,
                              std::span<const double> band_p_value, double level) {
   std::vector<std::size_t> eligible;
   for (std::size_t finding = 0; finding < observed.size(); ++finding) {
@@ -43,8 +29,8 @@ DependentTest test_dependent(std::span<const double> observed,
   DependentTest result{.p_value = {band_p_value.begin(), band_p_value.end()},
                        .own_p_value = std::vector<double>(observed.size()),
                        .effect = std::vector<double>(observed.size(), NAN)};
-  for (const Matrix<double>& null : nulls) {
-    FamilyTest test = test_family(observed, null);
+  for (const NullValues& null : nulls) {
+    FamilyTest test = test_family(observed, null.values, null.undrawn_share);
     correct_among(eligible, observed, null, test.p_value);
     for (std::size_t finding = 0; finding < observed.size(); ++finding) {
       result.own_p_value[finding] = std::max(result.own_p_value[finding], test.p_value[finding]);

@@ -12,6 +12,7 @@ Activity::Activity(const Matrix<double>& data, std::size_t segment_length,
     : samples_(data.columns()),
       window_(std::lround(std::clamp<double>(settings.activity_window, 1, samples_))),
       level_(settings.activity_level),
+      segment_starts_(settings.segment_starts),
       active_(data.rows(), segment_length),
       gaps_(data.rows()) {
   // The data decides, since some surrogates of counts have negative values.
@@ -37,20 +38,34 @@ void Activity::load(std::size_t channel, const Pyramid& pyramid, Scale scale,
   gaps_[channel] = std::move(gaps);
 }
 
-void Activity::find_usable(double period, std::ptrdiff_t half_window, Matrix<RowBits>& out) const {
-  std::vector<RowBits> inside(active_.columns(), ~RowBits{0});
-  clear_samples(inside, 0, half_window);
-  clear_samples(inside, samples_ - half_window, inside.size() * segment_count);
+std::vector<RowBits> Activity::inside(std::ptrdiff_t half_window) const {
+  std::vector<RowBits> rows(active_.columns(), ~RowBits{0});
+  clear_samples(rows, 0, half_window);
+  for (const std::ptrdiff_t start : segment_starts_) {
+    clear_samples(rows, start - half_window, start + half_window);
+  }
+  clear_samples(rows, samples_ - half_window, rows.size() * segment_count);
+  return rows;
+}
+
+void Activity::find_observed(double period, std::ptrdiff_t half_window,
+                             Matrix<RowBits>& out) const {
+  const std::vector<RowBits> rows = inside(half_window);
   for (std::size_t channel = 0; channel < active_.rows(); ++channel) {
     const std::span<RowBits> usable = out.row(channel);
-    std::transform(inside.begin(), inside.end(), &active_(channel, 0), usable.begin(),
-                   std::bit_and());
+    std::ranges::copy(rows, usable.begin());
     // The edges of a long gap ring in every channel that shares it, which would look like locking.
     for (const Gap gap : gaps_[channel]) {
       if (gap.end - gap.begin < period) break;
       clear_samples(usable, gap.begin - half_window, gap.end + half_window);
     }
   }
+}
+
+void Activity::find_usable(double period, std::ptrdiff_t half_window, Matrix<RowBits>& out) const {
+  find_observed(period, half_window, out);
+  std::transform(out.flat().begin(), out.flat().end(), active_.flat().begin(), out.flat().begin(),
+                 std::bit_and());
 }
 
 }  // namespace crowdspin::signal

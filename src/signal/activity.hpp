@@ -20,13 +20,18 @@ class Activity {
   /// [channel, row]
   [[nodiscard]] const Matrix<RowBits>& active() const { return active_; }
 
-  /// Fills `out` [channel, row] for windows that reach `half_window` samples to each side.
+  /// The rows whose windows, which reach `half_window` samples to each side, lie in one segment.
+  [[nodiscard]] std::vector<RowBits> inside(std::ptrdiff_t half_window) const;
+  /// Fills `out` [channel, row] with those that meet no long gap either.
+  void find_observed(double period, std::ptrdiff_t half_window, Matrix<RowBits>& out) const;
+  /// The same where the channel is active too.
   void find_usable(double period, std::ptrdiff_t half_window, Matrix<RowBits>& out) const;
 
  private:
   std::size_t samples_;
   std::size_t window_;
   double level_;
+  std::vector<std::size_t> segment_starts_;
   std::vector<bool> always_active_;
   Matrix<RowBits> active_;
   std::vector<std::vector<Gap>> gaps_;  ///< Of each channel, the longest first.

@@ -69,8 +69,9 @@ Spins Locking::spins(std::size_t period, double threshold) {
         }
       });
   const std::size_t samples = state.data.columns();
-  const auto margin = static_cast<std::size_t>(plan.half_window);
-  return {unpack_channels(up, samples), margin, samples - margin};
+  std::vector<std::uint8_t> inside(samples);
+  unpack_samples(state.activity.inside(plan.half_window), inside);
+  return {unpack_channels(up, samples), std::move(inside)};
 }
 
 std::vector<LinkEpisode> Locking::link_episodes(std::size_t period, double threshold) {

@@ -48,7 +48,7 @@ std::size_t most_points(std::span<const PeriodPlan> plans) {
 /// Only the upper tail of a histogram matters, so its first bin stands for all bins below this one.
 /// Independent phases exceed it an eighth of the time or more.
 std::size_t first_resolved_bin(const LockingSettings& settings) {
-  if (settings.threshold_quantile < 0.95) return 1;
+  if (settings.threshold_quantile < 0.95 || settings.measure == Measure::lagged) return 1;
   const double square = 4 * std::min(settings.wavelet_width, 1.0) / settings.window_cycles;
   return static_cast<std::size_t>(std::ceil(std::sqrt(std::min(square, 0.5)) * locking_bins));
 }

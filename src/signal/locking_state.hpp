@@ -24,6 +24,9 @@ struct Locking::State {
     return plan;
   }
 
+  using Filter = void (Morlet::*)(const Pyramid&, Times, ComplexRow*);
+  PhaseSamples sample(std::size_t period, double points_a_cycle, Filter filter);
+
   const Matrix<double>& data;
   LockingSettings settings;
   std::vector<PeriodPlan> plans;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "crowdspin/signal/locking.hpp"
 #include "signal/segments.hpp"
 
 namespace crowdspin::signal {
@@ -24,6 +25,7 @@ struct PairWindows {
   std::size_t hop;     ///< 1 or `long_hop`.
   std::size_t count;
   ComplexRow* scratch;  ///< For `points` rows a partner.
+  Measure measure = Measure::locking;
 
   [[nodiscard]] std::size_t channel_stride() const { return (count - 1) * hop + points; }
 };

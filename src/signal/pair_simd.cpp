@@ -27,6 +27,14 @@ HWY_INLINE void add_block(const ComplexRow* a, const ComplexRow* b, std::size_t 
   }
 }
 
+/// The square of the measure, from a window's sum x + iy. `scale` is 1 / points^2.
+HWY_INLINE Floats squared(Measure measure, Floats x, Floats y, Floats scale) {
+  if (measure == Measure::locking) return hn::Mul(hn::MulAdd(x, x, hn::Mul(y, y)), scale);
+  const Floats rest = hn::NegMulAdd(hn::Mul(x, x), scale, hn::Set(floats, 1.0F));
+  return hn::Div(hn::Mul(hn::Mul(y, y), scale),
+                 hn::Max(rest, hn::Set(floats, least_lagged_denominator)));
+}
+
 /// Hands `take` the squared locking of each window. A window's sum is the running sum less an
 /// earlier one, which waits in a ring.
 template <std::size_t Hop, std::size_t Partners, class Taker>
@@ -53,7 +61,7 @@ HWY_INLINE void slide(const PairWindows windows, Taker& take) {
         const ComplexRow& kept = windows.scratch[slot * Partners + p];
         const Floats x = hn::Sub(sums[p].real, hn::Load(floats, kept.real.lanes + lane));
         const Floats y = hn::Sub(sums[p].imaginary, hn::Load(floats, kept.imaginary.lanes + lane));
-        take(p, block - blocks, lane, hn::Mul(hn::MulAdd(x, x, hn::Mul(y, y)), scale));
+        take(p, block - blocks, lane, squared(windows.measure, x, y, scale));
       }
     }
   }

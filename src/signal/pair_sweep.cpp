@@ -38,6 +38,7 @@ std::size_t equal_part(std::size_t total, std::size_t most) {
 
 PeriodPlan::PeriodPlan(double cycle_length, std::size_t samples, const LockingSettings& settings)
     : period(cycle_length),
+      measure(settings.measure),
       wavelet(period, settings.wavelet_width, event_reach(period, settings), wavelet_subdivisions) {
   const double window = settings.window_cycles * period;
   half_window = std::clamp<std::ptrdiff_t>(std::ceil(window / 2 - 0.5), 1, (samples - 1) / 2);
@@ -75,7 +76,7 @@ void PairSweep::sweep_tile(PeriodPlan& plan, const Pyramid& pyramid, double cent
       for (std::size_t first = block; left > 0;) {
         const std::size_t partners = equal_part(left, most_partners);
         visit(PairWindows{phasors_.data(), channel, first, partners, plan.points, hop, count,
-                          sums_.data()});
+                          sums_.data(), plan.measure});
         first += partners;
         left -= partners;
       }

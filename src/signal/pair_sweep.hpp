@@ -21,6 +21,7 @@ struct PeriodPlan {
   [[nodiscard]] std::size_t margin() const { return wavelet.margin(lead() + 3 * step); }
 
   double period;
+  Measure measure;
   Morlet wavelet;
   std::ptrdiff_t half_window;  ///< The whole samples that a window takes on each side.
   std::size_t points;

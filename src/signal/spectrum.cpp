@@ -1,9 +1,10 @@
 #include "crowdspin/signal/spectrum.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
+#include "crowdspin/core/series.hpp"
+#include "crowdspin/core/statistics.hpp"
 #include "signal/fourier.hpp"
 #include "signal/gaps.hpp"
 
@@ -40,15 +41,40 @@ double lag_one_autocorrelation(std::span<const double> values) {
   return sum / values.size();
 }
 
-std::vector<double> autocovariance(std::span<const double> values) {
-  const std::size_t length = std::bit_ceil(2 * values.size());
-  Fourier<double> transform(length);
-  standardize(values, {.mean = scale_of(values).mean}, find_gaps(values), transform.series());
+std::vector<double> without_lines(std::span<const double> values, double longest) {
+  // In noise, one bin in 250 has 8 times the median power.
+  constexpr double most_over_median = 8;
+  constexpr std::size_t fewest_bins = 32;
+  Fourier<double> transform(values.size());
+  standardize(values, scale_of(values), find_gaps(values), transform.series());
   transform.forward();
-  for (std::complex<double>& z : transform.spectrum()) z = std::norm(z) / length / values.size();
+  const std::span spectrum = transform.spectrum();
+  for (auto first = static_cast<std::size_t>(values.size() / longest); first < spectrum.size();) {
+    const std::span octave =
+        spectrum.subspan(first, std::min(std::max(first, fewest_bins), spectrum.size() - first));
+    std::vector<double> power;
+    for (const std::complex<double> z : octave) power.push_back(std::norm(z));
+    const double most = most_over_median * quantile(power, 0.5);
+    for (std::size_t k = 0; k < octave.size(); ++k) {
+      if (power[k] > most) octave[k] *= std::sqrt(most / power[k]);
+    }
+    first += octave.size();
+  }
   transform.inverse();
-  const std::span lags = transform.series().first(values.size());
-  return {lags.begin(), lags.end()};
+
+  std::vector<std::pair<double, std::size_t>> order;
+  std::vector<double> sorted;
+  for (std::size_t t = 0; t < values.size(); ++t) {
+    if (is_missing(values[t])) continue;
+    order.emplace_back(transform.series()[t], t);
+    sorted.push_back(values[t]);
+  }
+  std::ranges::sort(order);
+  std::ranges::sort(sorted);
+  std::vector<double> rearranged(values.size(), missing);
+  for (std::size_t rank = 0; rank < order.size(); ++rank)
+    rearranged[order[rank].second] = sorted[rank];
+  return rearranged;
 }
 
 }  // namespace crowdspin::signal

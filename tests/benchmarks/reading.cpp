@@ -16,7 +16,7 @@ void read_counts(benchmark::State& state, int channels, int samples) {
   std::string text = "time";
   for (int channel = 0; channel < channels; ++channel) text += fmt::format(",city_{}", channel);
   for (int sample = 0; sample < samples; ++sample) {
-    text += "\n" + format_date(60 * one_second * sample);
+    text += "\n" + format_date(60 * table::one_second * sample);
     for (int channel = 0; channel < channels; ++channel) {
       text += fmt::format(",{}", random.below(20));
     }

@@ -39,6 +39,15 @@ inline std::vector<double> pick(const std::vector<double>& values,
   return each(indices, [&](std::size_t index) { return values[index]; });
 }
 
+template <class T>
+Matrix<T> pick_columns(const Matrix<T>& matrix, const std::vector<std::size_t>& columns) {
+  Matrix<T> picked(matrix.rows(), columns.size());
+  for (std::size_t r = 0; r < matrix.rows(); ++r) {
+    for (std::size_t k = 0; k < columns.size(); ++k) picked(r, k) = matrix(r, columns[k]);
+  }
+  return picked;
+}
+
 /// Vectors of one length, or a member or function of each item that gives one, as a matrix.
 template <class Item, class Get = std::identity>
 Matrix<double> stack(const std::vector<Item>& items, const Get& get = {}) {

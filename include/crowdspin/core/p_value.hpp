@@ -54,6 +54,8 @@ struct MaximumNull {
 };
 
 struct FamilyTest {
+  std::vector<double> score;  ///< On the family's standard scale.
+  MaximumNull null;
   std::vector<double> p_value;  ///< Corrected for the family.
   std::vector<double> null_mean;
   std::vector<double> effect;  ///< From that mean, in standard deviations; NaN without spread.
@@ -63,8 +65,14 @@ struct FamilyTest {
 ///
 /// Each test is standardized by the mean and deviation of the data and its surrogates together, so
 /// that the data is one more row and the level is exact. NaN never counts as large.
+/// `undrawn_share` is for surrogates that leave out short rotations; see `allow_for_undrawn`.
 template <class Real>
-FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& surrogates);
+FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& surrogates,
+                       double undrawn_share = 0);
+
+/// Corrects the p-values of families, each tested on the same surrogates, for each other. Their
+/// maxima are put on one scale first, so that a family with long tails does not hide the others.
+void correct_across(std::span<FamilyTest> families);
 
 /// The fewest surrogates with which a p-value can reach `level`.
 std::size_t surrogates_needed(double level);

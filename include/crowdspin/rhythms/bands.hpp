@@ -1,17 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "crowdspin/core/matrix.hpp"
+#include "crowdspin/rhythms/lines.hpp"
 
 namespace crowdspin::rhythms {
+
+/// What peaks at a band.
+enum class Peak : std::uint8_t { link_rate, power_of_sum, power_of_channels };
 
 /// Periods are indices into the grid.
 struct Band {
   std::size_t period = 0;
   std::size_t first = 0;  ///< The peak is at a third of its height or more from here...
   std::size_t last = 0;   ///< ...to here.
+  Peak peak = Peak::link_rate;
 };
 
 struct Peaks {
@@ -19,18 +24,22 @@ struct Peaks {
   std::vector<Band> bands;    ///< Fastest first.
 };
 
-/// The peaks of `excess`, the link rate less its expectation, over a geometric grid of periods.
+/// The link rate over a geometric grid of periods.
+struct LinkCurve {
+  std::vector<double> periods;
+  std::vector<double> rate;      ///< NaN where no pair was usable.
+  std::vector<double> expected;  ///< Of independent channels.
+  double wavelet_width = 1;
+  double longest_period = 1;  ///< At which one window fills the record.
+  double pairs = 1;
+};
+
+/// The bands: each of the `lines`, and each peak of the link rate's excess apart from them.
 ///
 /// After detrending, peaks are found by wavelet ridge matching (Du, Kibbe and Lin 2006). Those
-/// that the Morlet wavelet of `wavelet_width` cannot resolve, or that stand on one plateau, are
-/// one band. NaN, where no pair was usable, counts as no excess.
-///
-/// Locking saturates, so plateaus can run into each other or off the grid. Where `power` has a
-/// clear peak under a raised link rate, that peak is the band's period.
-Peaks find_bands(std::span<const double> periods, std::span<const double> excess,
-                 std::span<const double> power, double wavelet_width = 1);
-
-/// The smoothed power of [channel, sample] at each period. Every channel counts alike.
-std::vector<double> mean_power(const Matrix<double>& values, std::span<const double> periods);
+/// that the Morlet wavelet cannot resolve, or that stand on one plateau, are one band. A peak must
+/// rise out of the excess around it by more than that would scatter. Locking saturates, so
+/// plateaus can run into each other or off the grid; a line says where the rhythm is.
+Peaks find_bands(const LinkCurve& links, const Lines& lines);
 
 }  // namespace crowdspin::rhythms

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "crowdspin/core/series.hpp"
@@ -9,9 +8,8 @@
 
 namespace crowdspin::rhythms {
 
-/// The paper's range, in samples.
-inline constexpr double default_min_period = 10;
-inline constexpr double default_max_period = 180;
+/// In samples. Below it the wavelet's band nears the Nyquist frequency.
+inline constexpr double default_min_period = 4;
 
 /// What the user asked for. Lengths are in samples.
 struct PeriodRequest {
@@ -25,11 +23,10 @@ struct PeriodRequest {
 struct PeriodGrid {
   std::vector<double> periods;     ///< Ascending, in samples.
   std::vector<std::size_t> bands;  ///< Where the requested bands stand among them.
-  std::string note;                ///< Set if the record is too short for the default range.
 };
 
 /// Periods evenly spaced in the logarithm, with each requested band in place of its nearest.
-/// Refuses periods that the record cannot hold; a default range shrinks instead.
+/// By default they end where one window fills the longest segment; longer ones are refused.
 PeriodGrid choose_periods(const PeriodRequest& request, const Series& series);
 
 }  // namespace crowdspin::rhythms

@@ -8,12 +8,13 @@
 
 namespace crowdspin::rhythms {
 
-/// Tests the link rate at every period against `surrogates` [surrogate, period]. The family is
-/// `given_bands`, or all periods if the bands were chosen from the data; p is NaN outside it.
-FamilyTest test_link_rates(std::span<const double> rates, const Matrix<float>& surrogates,
-                           std::span<const std::size_t> given_bands);
+/// Surrogates' values [surrogate, finding], and the share of their rotations that is not drawn.
+struct NullValues {
+  Matrix<double> values;
+  double undrawn_share = 0;
+};
 
-/// Findings that rest on bands: a heat-capacity excess on one, a flow on two.
+/// Findings that rest on bands: a pair or a heat-capacity excess on one, a flow on two.
 struct DependentTest {
   /// The largest of `own_p_value` and the p-values of the bands.
   std::vector<double> p_value;
@@ -23,10 +24,8 @@ struct DependentTest {
   std::vector<double> effect;  ///< The smallest over the nulls, in their standard deviations.
 };
 
-/// Each null is [surrogate, finding]. `band_p_value` has the largest p-value of each finding's
-/// bands.
-DependentTest test_dependent(std::span<const double> observed,
-                             std::span<const Matrix<double>> nulls,
+/// `band_p_value` has the largest p-value of each finding's bands.
+DependentTest test_dependent(std::span<const double> observed, std::span<const NullValues> nulls,
                              std::span<const double> band_p_value, double level);
 
 }  // namespace crowdspin::rhythms

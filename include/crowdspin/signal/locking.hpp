@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -10,12 +11,21 @@
 
 // The locking of channels i and j at a period and a time is |mean of exp(i (theta_i - theta_j))|
 // over a centred window, where theta is the phase of a Morlet wavelet. A pair is *usable* where
-// both channels are active and the window meets neither an end of the record nor a gap that lasts
+// both channels are active and the window meets neither an end of a segment nor a gap that lasts
 // a period or more. A *link* is a usable pair whose locking reaches the period's threshold.
 
 namespace crowdspin::signal {
 
 class SurrogateMaker;
+
+/// What is made of m, the mean of exp(i (theta_i - theta_j)).
+enum class Measure : std::uint8_t {
+  locking,  ///< |m|
+  lagged    ///< |Im m| / sqrt(1 - (Re m)^2), the ciPLV of Bruna et al. (2018)
+};
+
+/// Keeps the lagged measure at 0 for channels that are the same.
+inline constexpr float least_lagged_denominator = 1e-3F;
 
 /// Lengths are in samples.
 struct LockingSettings {
@@ -27,6 +37,8 @@ struct LockingSettings {
   double activity_window = 30;
   double activity_level = 0.25;
   double threshold_quantile = 0.99;
+  Measure measure = Measure::locking;
+  std::vector<std::size_t> segment_starts = {};  ///< As in a Series.
 };
 
 inline constexpr double shortest_usable_period = 2;
@@ -46,10 +58,8 @@ struct LinkCount {
 };
 
 struct Spins {
-  Matrix<std::uint8_t> up;  ///< [channel, sample]: 1 while the channel has a link, else 0.
-  /// The window lies inside the record for samples from `begin` up to, but not including, `end`.
-  std::size_t begin = 0;
-  std::size_t end = 0;
+  Matrix<std::uint8_t> up;           ///< [channel, sample]: 1 while the channel has a link, else 0.
+  std::vector<std::uint8_t> inside;  ///< 1 where the window lies inside one segment.
 };
 
 /// Numbers of pairs at each sample.
@@ -68,6 +78,21 @@ struct LinkEpisode {
 
   bool operator==(const LinkEpisode&) const = default;
 };
+
+/// The channels' wavelet coefficients at evenly spaced points in time.
+struct PhaseSamples {
+  /// [channel, point]. 0 where the wavelet feels an end of a segment, or a long gap.
+  Matrix<std::complex<float>> values;
+  double step = 1;  ///< Point k is at sample k * step.
+
+  [[nodiscard]] std::size_t channels() const { return values.rows(); }
+  [[nodiscard]] std::size_t points() const { return values.columns(); }
+  /// The first point at or after `sample`.
+  [[nodiscard]] std::size_t point_at(double sample) const;
+};
+
+/// The samples to each side within which a wavelet feels an end of the record.
+inline double wavelet_reach(double period, double width) { return 1.5 * width * period; }
 
 /// One thread's workspace: load a series, then ask about it one period at a time. Data and
 /// surrogates take the same path. Every `period` below is an index into the settings' periods.
@@ -97,6 +122,11 @@ class Locking {
   /// Adds the locking of all usable pairs to `histogram`, which has `locking_bins` entries.
   void add_histogram(std::size_t period, std::span<std::int64_t> histogram);
   LinkCount count_links(std::size_t period, double threshold);
+
+  /// At about `points_a_cycle`, whether or not the channels are active.
+  PhaseSamples coefficients(std::size_t period, double points_a_cycle);
+  /// The same at unit length, or near 0 where a channel is silent.
+  PhaseSamples phasors(std::size_t period, double points_a_cycle);
 
   // These resolve every sample.
   /// Fills [channel, partner, sample], with NaN where a pair is not usable and on the diagonal.

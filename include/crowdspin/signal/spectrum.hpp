@@ -17,7 +17,8 @@ double spectral_error(std::span<const double> data, std::span<const double> surr
 /// The correlation of consecutive samples, for a series without gaps. It is 0 if that is constant.
 double lag_one_autocorrelation(std::span<const double> values);
 
-/// At the lags 0 to N - 1: the sum of x[t] x[t + lag] over the record, divided by N.
-std::vector<double> autocovariance(std::span<const double> values);
+/// The same values in an order whose spectrum has no lines at periods up to `longest`. The rest of
+/// the spectrum, and the gaps, stay.
+std::vector<double> without_lines(std::span<const double> values, double longest);
 
 }  // namespace crowdspin::signal

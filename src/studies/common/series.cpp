@@ -14,6 +14,14 @@ void check_series(const Series& series) {
       !std::isfinite(series.start + series.step) || series.step <= 0) {
     throw InputError("A series needs finite values and times, and a step above 0.");
   }
+  const Conditions& conditions = series.conditions;
+  if (series.covariates.flat().size() != series.covariate_names.size() * series.samples() ||
+      std::ranges::any_of(series.covariates.flat(), [](double x) { return std::isinf(x); }) ||
+      (!conditions.names.empty() &&
+       (conditions.names.size() != 2 || conditions.of_sample.size() != series.samples()))) {
+    throw InputError(
+        "A series' covariates and its two conditions need a finite value for each sample.");
+  }
   if (std::ranges::adjacent_find(starts, std::greater_equal()) != starts.end() ||
       (!starts.empty() && (starts.front() == 0 || starts.back() >= series.samples()))) {
     throw InputError("A series' segments must start at ascending samples inside it.");

@@ -7,8 +7,7 @@ namespace crowdspin::studies {
 void SurrogateChoice::declare(settings::Set& set, const std::string& purpose,
                               std::string_view usual_kept_period) {
   set.add("surrogate-method", method,
-          settings::choices_of<signal::SurrogateMethod>(signal::surrogate_method_names),
-          purpose);
+          settings::choices_of<signal::SurrogateMethod>(signal::surrogate_method_names), purpose);
   set.add("iterations", iterations, "The rounds of iaaft").within(1, 1e6);
   set.add("kept-period", kept_period,
           fmt::format("truncated keeps the phases of longer periods; by default {}",

@@ -50,11 +50,15 @@ void LockingChoice::declare(settings::Set& set) {
       .within(2, 1000)
       .unit("periods");
   declare_wavelet_width(set, wavelet_width);
+  set.add("measure", measure,
+          {{"locking", signal::Measure::locking}, {"lagged", signal::Measure::lagged}},
+          "lagged discounts locking without delay, for sensors that pick up the same sources");
   set.add("activity-level", activity_level,
           "A channel is active above this share of its mean; 0 turns the mask off")
       .within(0, 10);
   set.add("activity-window", activity_length,
-          "The window of that moving mean; by default 3 shortest periods");
+          "The window of that moving mean; by default 3 shortest periods, or 30 samples where "
+          "these are not given");
 }
 
 void LockingChoice::refuse_idle(const settings::Given& given) const {
@@ -65,6 +69,7 @@ signal::LockingSettings LockingChoice::resolve(const Series& series,
                                                std::vector<double> chosen_periods) const {
   signal::LockingSettings resolved = static_cast<const signal::LockingSettings&>(*this);
   resolved.periods = std::move(chosen_periods);
+  resolved.segment_starts = series.segment_starts;
   resolved.activity_window = activity_length
                                  ? series.to_samples(*activity_length, "--activity-window")
                                  : 3 * std::ranges::min(resolved.periods);

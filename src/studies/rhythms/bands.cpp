@@ -5,49 +5,28 @@
 #include <numeric>
 
 #include "crowdspin/core/collect.hpp"
-#include "crowdspin/rhythms/significance.hpp"
 #include "crowdspin/core/statistics.hpp"
+#include "studies/rhythms/band_tests.hpp"
 
 namespace crowdspin::studies {
 namespace {
 
 /// Bands are chosen against surrogates of their own, so that they stay when a run is extended.
-constexpr std::size_t pilot_surrogates = 16;
-
-/// The pilot's few surrogates are each shared among this many tasks, which take the periods in
-/// turn.
-constexpr std::size_t pilot_parts = 8;
-
-/// Link rates of shifted channels. The name is that of the stage and of its random shifts.
-struct Null {
-  std::string name;
-  const rhythms::ChannelShifts& shifts;
-  std::size_t surrogates;
-  std::size_t parts = 1;
-
-  [[nodiscard]] Stage stage(const RhythmsStudy& study, std::size_t periods) const {
-    return {.name = name,
-            .tasks = surrogates * parts,
-            .task_seconds = study.locking_seconds(periods) / parts,
-            .task_bytes = study.locking_bytes(),
-            .row_bytes = 4.0 * periods / parts,
-            .extendable = true};
-  }
-};
-
-std::vector<Null> pilots(const RhythmsStudy& study) {
-  std::vector<Null> nulls{{"pilot", study.shifts, pilot_surrogates, pilot_parts}};
+std::vector<ShiftNull> pilots(const RhythmsStudy& study) {
+  constexpr std::size_t surrogates = 16;
+  constexpr std::size_t parts = 8;
+  std::vector<ShiftNull> nulls{{"pilot", study.shifts, surrogates, parts}};
   if (study.background_shifts) {
-    nulls.push_back({"background_pilot", *study.background_shifts, pilot_surrogates, pilot_parts});
+    nulls.push_back({"background_pilot", *study.background_shifts, surrogates, parts});
   }
   return nulls;
 }
 
-Null band_null(const RhythmsStudy& study) {
+ShiftNull band_null(const RhythmsStudy& study) {
   return {"band_null", study.shifts, study.settings.surrogates};
 }
 
-Null background_null(const RhythmsStudy& study) {
+ShiftNull background_null(const RhythmsStudy& study) {
   return {"background_null", study.chain_shifts(), study.settings.surrogates};
 }
 
@@ -57,50 +36,28 @@ std::vector<std::size_t> all_periods(const RhythmsStudy& study) {
   return periods;
 }
 
-/// The family of the second null: the bands and, if they were chosen from the data, a grid about
-/// as fine as the wavelet resolves.
-std::vector<std::size_t> background_periods(const RhythmsStudy& study,
-                                            std::vector<std::size_t> bands) {
-  if (!study.finds_bands()) return bands;
+/// Agreement is measured at the bands and, if they were chosen from the data, on a grid about as
+/// fine as the wavelet resolves.
+Probe probe_for(const RhythmsStudy& study, const std::vector<std::size_t>& bands) {
+  Probe probe{all_periods(study), bands, bands.size()};
+  if (!study.finds_bands()) return probe;
   const double step = study.settings.periods_per_decade / 20 / study.locking.wavelet_width;
   const auto stride = static_cast<std::size_t>(std::max(1.0, step));
   for (std::size_t period = 0; period < study.grid.periods.size(); period += stride) {
-    bands.push_back(period);
+    probe.periods.push_back(period);
   }
-  return bands;
+  return probe;
 }
 
-/// [surrogate, period]
-Matrix<float> shifted_rates(Job& job, const RhythmsStudy& study, const Links& links,
-                            const Null& null, std::span<const std::size_t> periods) {
-  const auto outcome = job.run(null.stage(study, periods.size()), [&](Task& task) {
-    const std::size_t surrogate = task.index() / null.parts;
-    auto& locking = task.scratch([&] { return study.locking_at(periods); });
-    task.prepare(surrogate,
-                 [&] { null.shifts.load(job.key(null.name).child(surrogate), locking); });
-    auto& rates = task.state([] { return std::vector<float>(); });
-    const auto next = [&] { return task.index() % null.parts + rates.size() * null.parts; };
-    while (next() < periods.size()) {
-      rates.push_back(link_rate(locking, next(), links.threshold[periods[next()]]));
-      if (next() < periods.size()) task.pause_point(1.0 * next() / periods.size());
-    }
-    return rates;
-  });
-  Matrix<float> rates(null.surrogates, periods.size());
-  for (std::size_t task = 0; task < outcome.rows.size(); ++task) {
-    for (std::size_t k = 0; k < outcome.rows[task].size(); ++k) {
-      rates(task / null.parts, task % null.parts + k * null.parts) = outcome.rows[task][k];
-    }
-  }
-  return rates;
-}
+/// The second null takes link rates on that grid too.
+Probe coarse(const Probe& probe) { return {probe.periods, probe.periods, probe.bands}; }
 
 /// What the cycle and the background alone would give: the higher of the two nulls' means.
 std::vector<double> expected_rates(Job& job, const RhythmsStudy& study, const Links& links) {
   std::vector<double> expected(links.rate.size(), NAN);
-  for (const Null& pilot : pilots(study)) {
+  for (const ShiftNull& pilot : pilots(study)) {
     const FamilyTest test =
-        test_family(links.rate, shifted_rates(job, study, links, pilot, all_periods(study)));
+        test_family(links.rate, pilot.measure(job, study, links, {all_periods(study)}).rate);
     std::ranges::transform(expected, test.null_mean, expected.begin(),
                            [](double a, double b) { return std::fmax(a, b); });
   }
@@ -109,44 +66,71 @@ std::vector<double> expected_rates(Job& job, const RhythmsStudy& study, const Li
 
 std::vector<rhythms::Band> choose_bands(Job& job, const RhythmsStudy& study, const Links& links) {
   if (!study.finds_bands()) {
-    return each(study.grid.bands, [](std::size_t at) { return rhythms::Band{at, at, at}; });
+    return each(study.grid.bands, [](std::size_t at) {
+      return rhythms::Band{at, at, at, rhythms::Peak::power_of_channels};
+    });
   }
-  const std::vector<double> expected = expected_rates(job, study, links);
-  std::vector<double> excess(expected.size());
-  std::ranges::transform(links.rate, expected, excess.begin(), std::minus());
-  const rhythms::Peaks peaks =
-      rhythms::find_bands(study.grid.periods, excess, study.power, study.locking.wavelet_width);
-  job.put("/sync/expected_link_rate", expected);
+  const rhythms::LinkCurve curve{.periods = study.grid.periods,
+                                 .rate = links.rate,
+                                 .expected = expected_rates(job, study, links),
+                                 .wavelet_width = study.locking.wavelet_width,
+                                 .longest_period = signal::longest_usable_period(
+                                     study.series.samples(), study.locking.window_cycles),
+                                 .pairs = static_cast<double>(study.pairs())};
+  const rhythms::Peaks peaks = rhythms::find_bands(curve, study.lines);
+  job.put("/sync/expected_link_rate", curve.expected);
   job.put("/sync/excess_trend", peaks.trend);
-  job.put("/sync/power", study.power);
+  job.put("/sync/power", study.lines.power);
   return peaks.bands;
 }
 
-void test_against_shifts(Job& job, const RhythmsStudy& study, const Links& links, Bands& bands) {
-  const Matrix<float> null = shifted_rates(job, study, links, band_null(study), all_periods(study));
-  const FamilyTest test = rhythms::test_link_rates(links.rate, null, study.grid.bands);
-  bands.p_value = pick(test.p_value, bands.periods);
-  bands.effect = pick(test.effect, bands.periods);
-  bands.null_rate = pick(test.null_mean, bands.periods);
-  std::vector<double> excess(links.rate.size());
-  std::ranges::transform(links.rate, test.null_mean, excess.begin(), std::minus());
-  bands.usual_null_rate = quantile(test.null_mean, 0.5);
-  bands.broad = study.finds_bands() && quantile(excess, 0.1) > 0.15 * quantile(excess, 0.9);
-  job.put("/sync/surrogate_link_rate", null);
+/// A rhythm reaches an octave to each side through the wavelet, and further if it is strong.
+Spread find_spread(const RhythmsStudy& study, const Bands& bands, const Probe& probe,
+                   const Synchrony& data, const PeriodTests& tests) {
+  constexpr double raised_score = 2;
+  constexpr double broad_share = 0.75;
+  const std::vector<double>& grid = study.grid.periods;
+  const auto is_in_band = [&](std::size_t period) {
+    for (std::size_t band = 0; band < bands.size(); ++band) {
+      const rhythms::Band& peak = bands.peaks[band];
+      if (study.is_significant(bands.p_value[band]) &&
+          grid[period] >= std::min(grid[peak.first], grid[peak.period] / 2) &&
+          grid[period] <= std::max(grid[peak.last], grid[peak.period] * 2)) {
+        return true;
+      }
+    }
+    return false;
+  };
+  Spread spread{.first = grid.size()};
+  std::vector<double> excesses;
+  double raised = 0;
+  for (std::size_t k = bands.size(); k < probe.periods.size(); ++k) {
+    if (is_in_band(probe.periods[k]) || std::isnan(tests.score[k])) continue;
+    excesses.push_back(data.agreement(0, k) - tests.null_agreement[k]);
+    raised += tests.score[k] >= raised_score ? 1 : 0;
+    spread.p_value = std::min(spread.p_value, tests.p_value[k]);
+    if (!study.is_significant(tests.p_value[k])) continue;
+    spread.first = std::min(spread.first, probe.periods[k]);
+    spread.last = probe.periods[k];
+  }
+  spread.is_broad = study.is_significant(spread.p_value) && raised >= broad_share * excesses.size();
+  if (!study.is_lagged()) spread.alignment = quantile(excesses, 0.5);
+  return spread;
 }
 
-void test_against_background(Job& job, const RhythmsStudy& study, const Links& links,
-                             Bands& bands) {
-  const std::vector<std::size_t> periods = background_periods(study, bands.periods);
-  const Matrix<float> null = shifted_rates(job, study, links, background_null(study), periods);
-  const FamilyTest test = test_family(pick(links.rate, periods), null);
-  for (std::size_t band = 0; band < bands.size(); ++band) {
-    bands.p_value[band] = std::max(bands.p_value[band], test.p_value[band]);
-    bands.effect[band] = std::fmin(bands.effect[band], test.effect[band]);
-    bands.null_rate[band] = std::fmax(bands.null_rate[band], test.null_mean[band]);
-  }
-  job.put("/sync/background/period", pick(study.grid.periods, periods));
-  job.put("/sync/background/surrogate_link_rate", null);
+rhythms::NullValues pair_null(const Synchrony& null) {
+  const std::span values = null.pairs.flat();
+  return {Matrix<double>::of_rows(null.pairs.rows(), {values.begin(), values.end()})};
+}
+
+std::vector<double> test_pairs(const RhythmsStudy& study, const Bands& bands, const Synchrony& data,
+                               std::span<const rhythms::NullValues> nulls) {
+  std::vector<double> band_p_value;
+  for (const double p_value : bands.p_value)
+    band_p_value.insert(band_p_value.end(), study.pairs(), p_value);
+  const std::vector<double> observed(data.pairs.flat().begin(), data.pairs.flat().end());
+  return rhythms::test_dependent(observed, nulls, band_p_value, study.settings.significance)
+      .p_value;
 }
 
 void put_bands(Job& job, const RhythmsStudy& study, const Bands& bands) {
@@ -159,23 +143,22 @@ void put_bands(Job& job, const RhythmsStudy& study, const Bands& bands) {
           }));
   job.put("/bands/link_rate", bands.rate);
   job.put("/bands/null_link_rate", bands.null_rate);
-  job.put("/bands/effect", bands.effect);
   job.put("/bands/p_value", bands.p_value);
+  job.put("/broad/p_value", bands.spread.is_broad ? bands.spread.p_value : 1.0);
 }
 
 }  // namespace
 
 std::vector<Stage> band_stages(const RhythmsStudy& study, std::size_t bands) {
-  const std::size_t periods = study.grid.periods.size();
+  const Probe probe = probe_for(study, std::vector<std::size_t>(bands));
   std::vector<Stage> stages;
   if (study.finds_bands()) {
-    for (const Null& pilot : pilots(study)) stages.push_back(pilot.stage(study, periods));
+    for (const ShiftNull& pilot : pilots(study))
+      stages.push_back(pilot.stage(study, {all_periods(study)}));
   }
-  stages.push_back(band_null(study).stage(study, periods));
-  if (study.background_shifts) {
-    stages.push_back(
-        background_null(study).stage(study, bands + background_periods(study, {}).size()));
-  }
+  stages.push_back(data_synchrony_stage(study, probe));
+  stages.push_back(band_null(study).stage(study, probe));
+  if (study.background_shifts) stages.push_back(background_null(study).stage(study, coarse(probe)));
   return stages;
 }
 
@@ -185,8 +168,35 @@ Bands find_bands(Job& job, const RhythmsStudy& study, const Links& links) {
   bands.periods = each(bands.peaks, &rhythms::Band::period);
   bands.threshold = pick(links.threshold, bands.periods);
   bands.rate = pick(links.rate, bands.periods);
-  test_against_shifts(job, study, links, bands);
-  if (study.background_shifts) test_against_background(job, study, links, bands);
+
+  const Probe probe = probe_for(study, bands.periods);
+  const Synchrony data = measure_data(job, study, probe);
+  const Synchrony shifted = band_null(study).measure(job, study, links, probe);
+  PeriodTests tests = test_periods(study, links, bands.peaks, probe, data, shifted);
+  bands.usual_null_rate = quantile(tests.null_rate, 0.5);
+  std::vector pair_nulls{pair_null(shifted)};
+  if (study.background_shifts) {
+    const Synchrony residuals = background_null(study).measure(job, study, links, coarse(probe));
+    tests.weaken_by(test_periods(study, links, bands.peaks, coarse(probe), data, residuals));
+    pair_nulls.push_back(pair_null(residuals));
+    job.put("/sync/background/period", pick(study.grid.periods, probe.periods));
+    job.put("/sync/background/surrogate_link_rate", residuals.rate);
+  }
+  const auto of_bands = [&](const std::vector<double>& values) {
+    return std::vector(values.begin(), values.begin() + bands.size());
+  };
+  bands.p_value = of_bands(tests.p_value);
+  bands.null_rate = of_bands(tests.null_rate);
+  bands.null_agreement = of_bands(tests.null_agreement);
+  bands.pair_p_value = test_pairs(study, bands, data, pair_nulls);
+  bands.spread = find_spread(study, bands, probe, data, tests);
+
+  const std::string agreement = study.is_lagged() ? "lagged_locking" : "alignment";
+  job.put("/sync/surrogate_link_rate", shifted.rate);
+  job.put("/agreement/period", pick(study.grid.periods, probe.periods));
+  job.put("/agreement/" + agreement, data.agreement.flat());
+  job.put("/agreement/surrogate_" + agreement, shifted.agreement);
+  job.put("/bands/effect", of_bands(tests.rate_effect));
   put_bands(job, study, bands);
   return bands;
 }

@@ -3,6 +3,19 @@
 #include "studies/common/series.hpp"
 
 namespace crowdspin::studies {
+namespace {
+
+std::vector<tasks::Dataset> timing_datasets(const std::string& axis) {
+  using enum tasks::Drift;
+  return {{"alignment", axis, "1", links,
+           "The pairs' mean cosine of their phase difference: 1 in step, 0 by chance"},
+          {"alignment_interval", axis + " bound", "1", links, "Its 95% interval"},
+          {"lead", axis + " channel", "samples", spin_jumps,
+           "How much earlier each channel is than the channels' mean"},
+          {"lead_interval", axis + " channel bound", "samples", spin_jumps, "Its 95% interval"}};
+}
+
+}  // namespace
 
 const Catalogue& rhythms_datasets() {
   using enum tasks::Drift;
@@ -40,19 +53,67 @@ const Catalogue& rhythms_datasets() {
         {{"period", "background_period", "samples", links,
           "The periods of the second null, if there is one, with the bands first"},
          {"surrogate_link_rate", "surrogate background_period", "1", redrawn, "Its link rates"}});
-    all.add("/bands", {{"period", "band", "samples", links, "Each band's period, fastest first"},
-                       {"first_period", "band", "samples", links,
-                        "The shortest period at which its peak has a third of its height"},
-                       {"last_period", "band", "samples", links, "The longest such period"},
-                       {"harmonic", "band", "1", links,
-                        "The harmonic of the cycle that it lies on; 0 for none"},
-                       {"link_rate", "band", "1", links, "Its link rate"},
-                       {"null_link_rate", "band", "1", links, "The surrogates' mean link rate"},
-                       {"effect", "band", "standard deviations", link_effect,
-                        "How far the link rate lies above that"},
-                       {"p_value", "band", "1", counted_p, "Corrected for the family of periods"},
-                       {"linked_share", "band channel partner", "1", links,
-                        "The share of the record in which each pair is linked"}});
+    all.add(
+        "/bands",
+        {{"period", "band", "samples", links, "Each band's period, fastest first"},
+         {"first_period", "band", "samples", links,
+          "The shortest period at which its peak has a third of its height"},
+         {"last_period", "band", "samples", links, "The longest such period"},
+         {"harmonic", "band", "1", links, "The harmonic of the cycle that it lies on; 0 for none"},
+         {"link_rate", "band", "1", links, "Its link rate"},
+         {"null_link_rate", "band", "1", links, "The surrogates' mean link rate"},
+         {"effect", "band", "standard deviations", link_effect,
+          "How far the link rate lies above that"},
+         {"p_value", "band", "1", counted_p, "Corrected for all periods and measures"},
+         {"linked_share", "band channel partner", "1", links,
+          "The share of the record in which each pair is linked"}});
+    all.add("/bands", timing_datasets("band"));
+    all.add("/bands", {{"order", "band link_time", "1", spin_jumps,
+                        "Kuramoto's order parameter over time: 1 while all channels are in step"}});
+    all.add("/cycles",
+            {{"period", "cycle", "samples", links,
+              "Each steady cycle that the channels share, fastest first"},
+             {"p_value", "cycle", "1", links,
+              "That fewer than two channels have it, corrected for all periods"},
+             {"strength", "cycle", "1", links,
+              "The share of a channel's variance that it adds to faster cycles, as a mean"}});
+    all.add("/cycles", timing_datasets("cycle"));
+    all.add("/broad",
+            {{"p_value", "", "1", counted_p,
+              "Of dependence at most periods outside the bands; 1 if it shows at fewer"}});
+    all.add("/agreement", {{"period", "agreement_period", "samples", links,
+                            "The bands, and then 20 periods a decade if bands are sought"},
+                           {"alignment", "agreement_period", "1", links, "The alignment at each"},
+                           {"surrogate_alignment", "surrogate agreement_period", "1", redrawn,
+                            "The same for shifted channels"},
+                           {"lagged_locking", "agreement_period", "1", links,
+                            "In its place with --measure lagged: the pairs' mean steady locking"},
+                           {"surrogate_lagged_locking", "surrogate agreement_period", "1", redrawn,
+                            "The same for shifted channels"}});
+    all.add("/pairs",
+            {{"locking", "band channel partner", "1", links,
+              "Each pair's locking over the whole record, by --measure"},
+             {"coherence", "band channel partner", "1", links,
+              "Its squared coherence, in which amplitudes count too"},
+             {"phase_lag", "band channel partner", "radians", spin_jumps,
+              "The angle by which the partner lags behind the channel"},
+             {"p_value", "band channel partner", "1", counted_p,
+              "Of its steady locking, corrected for all pairs of the significant bands"}});
+    all.add("/covariates", {{"name", "covariate", "text", input, "The series of --covariates"},
+                            {"values", "covariate time", "as in the input", input, "Their values"},
+                            {"explained", "channel", "1", links,
+                             "The share of each channel's variance that they account for"}});
+    all.add("/contrast",
+            {{"condition", "condition", "text", input,
+              "The two spans of --split, or the values of --condition-column"},
+             {"alignment", "band condition", "1", links, "The alignment in each"},
+             {"alignment_difference", "band", "1", links, "The second less the first"},
+             {"alignment_difference_interval", "band bound", "1", links, "Its 95% interval"},
+             {"link_rate", "band condition", "1", links, "The link rate in each, on one threshold"},
+             {"link_rate_difference", "band", "1", links, "The second less the first"},
+             {"link_rate_difference_interval", "band bound", "1", links, "Its 95% interval"},
+             {"p_value", "band", "1", counted_p,
+              "Of either difference, corrected for both and for the significant bands"}});
     all.add("/episodes",
             {{"band", "episode", "index", spin_jumps, "The band of each unbroken link"},
              {"channels", "episode member", "index", spin_jumps, "Its two channels"},
@@ -152,6 +213,10 @@ const Catalogue& rhythms_datasets() {
           "Their flows at each lag; of fewer than 19 if the tests have fewer"}});
     all.add({{},
              {{"band", Kind::values, "/bands/period"},
+              {"cycle", Kind::values, "/cycles/period"},
+              {"covariate", Kind::values, "/covariates/name"},
+              {"agreement_period", Kind::values, "/agreement/period"},
+              {"bound", Kind::names, "", {"low", "high"}},
               {"source", Kind::values, "/bands/period"},
               {"target", Kind::values, "/bands/period"},
               {"background_period", Kind::values, "/sync/background/period"},

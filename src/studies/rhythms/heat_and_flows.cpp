@@ -45,8 +45,9 @@ double lag_seconds(const RhythmsStudy& study, std::size_t bands) {
 
 std::vector<double> mean_flows(const Classes& sources, const Classes& targets,
                                const RhythmsStudy& study) {
-  return rhythms::mean_over_lags(information::transfer_entropies(sources, targets, study.lags),
-                                 study.lags.size());
+  return rhythms::mean_over_lags(
+      information::transfer_entropies(sources, targets, study.lags, study.embedding),
+      study.lags.size());
 }
 
 double peak_temperature(const rhythms::BandModel& band) { return band.heat.peak().temperature; }
@@ -91,8 +92,8 @@ std::vector<double> measure_flows(Job& job, const RhythmsStudy& study, const Cla
   const std::size_t lags = study.lags.size();
   const auto blocks = job.run(lag_stage(study, bands), [&](Task& task) {
     const std::span rest = std::span(study.lags).subspan(task.index() * lags_a_task);
-    return information::transfer_entropies(classes, classes,
-                                           rest.first(std::min(rest.size(), lags_a_task)));
+    return information::transfer_entropies(
+        classes, classes, rest.first(std::min(rest.size(), lags_a_task)), study.embedding);
   });
   std::vector<double> entropies;
   for (std::size_t pair = 0; pair < bands * bands; ++pair) {
@@ -136,12 +137,14 @@ std::vector<NullRow> run_nulls(Job& job, const RhythmsStudy& study, const Bands&
     if (classes.empty()) return row;
 
     const Classes own = rhythms::energy_classes(models, study.settings.classes);
-    const std::vector<double> by_lag = information::transfer_entropies(own, own, study.lags);
+    const std::vector<double> by_lag =
+        information::transfer_entropies(own, own, study.lags, study.embedding);
     if (task.index() < range_surrogates) row.entropy_by_lag = by_lag;
     row.flow = rhythms::mean_over_lags(by_lag, study.lags.size());
     const RandomKey key = job.key("sources").child(task.index());
     row.rotated_flow =
-        mean_flows(information::shifted_sources(classes, study.lags.back(), key.child("rotated")),
+        mean_flows(information::shifted_sources(classes, study.lags.back(), key.child("rotated"),
+                                                study.embedding.boundaries),
                    classes, study);
     row.exchanged_flow =
         mean_flows(exchange.exchange(classes, key.child("exchanged")), classes, study);
@@ -152,16 +155,16 @@ std::vector<NullRow> run_nulls(Job& job, const RhythmsStudy& study, const Bands&
 
 void test_heat(Job& job, const RhythmsStudy& study, const Bands& bands, const BandModels& models,
                const std::vector<NullRow>& rows, HeatAndFlows& tests) {
-  const std::array null{stack(rows, &NullRow::peak_height)};
+  const std::array null{rhythms::NullValues{stack(rows, &NullRow::peak_height)}};
   tests.peak_height = each(models, &rhythms::BandModel::peak_height);
   for (std::size_t band = 0; band < bands.size(); ++band) {
-    tests.null_peak_height.push_back(mean(null[0].column(band)));
+    tests.null_peak_height.push_back(mean(null[0].values.column(band)));
   }
   tests.heat =
       rhythms::test_dependent(tests.peak_height, null, bands.p_value, study.settings.significance);
   job.put("/models/peak_height", tests.peak_height);
   job.put("/models/peak_temperature", each(models, peak_temperature));
-  job.put("/models/surrogate_peak_height", null[0]);
+  job.put("/models/surrogate_peak_height", null[0].values);
   job.put("/models/surrogate_peak_temperature", stack(rows, &NullRow::peak_temperature));
   job.put("/models/heat_capacity_p_value", tests.heat.p_value);
   job.put("/models/heat_capacity_own_p_value", tests.heat.own_p_value);
@@ -173,14 +176,17 @@ void test_flows(Job& job, const RhythmsStudy& study, const Bands& bands,
   const std::size_t count = bands.size();
   std::vector<double> band_p_value = bands.p_value;
   for (const std::size_t band : tests.unconverged) band_p_value[band] = 1;
-  const std::array nulls{stack(rows, &NullRow::flow), stack(rows, &NullRow::rotated_flow),
-                         stack(rows, &NullRow::exchanged_flow)};
+  const double undrawn = information::undrawn_share(study.series.samples(), study.lags.back(),
+                                                    study.embedding.boundaries);
+  const std::array<rhythms::NullValues, 3> nulls{{{stack(rows, &NullRow::flow)},
+                                                  {stack(rows, &NullRow::rotated_flow), undrawn},
+                                                  {stack(rows, &NullRow::exchanged_flow)}}};
   tests.flows = rhythms::test_dependent(tests.flow, nulls, rhythms::weaker_band(band_p_value),
                                         study.settings.significance);
   const tasks::Shape shape{rows.size(), count, count};
-  job.put("/flows/surrogate_entropy", {nulls[0].flat(), shape});
-  job.put("/flows/rotated_entropy", {nulls[1].flat(), shape});
-  job.put("/flows/exchanged_entropy", {nulls[2].flat(), shape});
+  job.put("/flows/surrogate_entropy", {nulls[0].values.flat(), shape});
+  job.put("/flows/rotated_entropy", {nulls[1].values.flat(), shape});
+  job.put("/flows/exchanged_entropy", {nulls[2].values.flat(), shape});
   put_flow_matrix(job, "p_value", tests.flows.p_value, count);
   put_flow_matrix(job, "own_p_value", tests.flows.own_p_value, count);
   put_flow_matrix(job, "effect", tests.flows.effect, count);

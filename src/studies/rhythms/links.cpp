@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
+#include "crowdspin/core/parallel.hpp"
 #include "crowdspin/core/text.hpp"
+#include "crowdspin/signal/spectrum.hpp"
 
 namespace crowdspin::studies {
 namespace {
-
-/// The samples in each column of /sync/links. A long record is averaged down.
-std::size_t link_column_width(const RhythmsStudy& study) {
-  constexpr std::size_t most_columns = 1 << 15;
-  return (study.series.samples() + most_columns - 1) / most_columns;
-}
 
 void average_links(const signal::LinkTrace& trace, std::size_t width, std::span<float> columns) {
   for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -57,12 +54,31 @@ void put_activity(Job& job, const RhythmsStudy& study) {
   if (std::lround(100 * least) != std::lround(100 * most)) {
     active += fmt::format(" to {:.0f}%", 100 * most);
   }
-  job.say("{} from {} to {}. Channels are active {} of the time.",
-          count_of(study.grid.periods.size(), "period"), study.describe_period(0),
-          study.describe_period(study.grid.periods.size() - 1), active);
+  const double omega = 2 * std::numbers::pi * study.locking.wavelet_width;
+  job.say(
+      "{} from {} to {}, by Morlet wavelets with omega0 = {:.3g} (n_cycles = {:.3g} in MNE). "
+      "Channels are active {} of the time.",
+      count_of(study.grid.periods.size(), "period"), study.describe_period(0),
+      study.describe_period(study.grid.periods.size() - 1), omega, omega, active);
 }
 
 }  // namespace
+
+std::size_t link_column_width(const RhythmsStudy& study) {
+  constexpr std::size_t most_columns = 1 << 15;
+  return (study.series.samples() + most_columns - 1) / most_columns;
+}
+
+Matrix<double> threshold_series(const RhythmsStudy& study) {
+  Matrix<double> values = study.series.values;
+  if (study.threshold_surrogate.method == signal::SurrogateMethod::shift) return values;
+  // The wavelet at the longest period still feels a line at twice that.
+  parallel_for(values.rows(), [&](std::size_t c) {
+    std::ranges::copy(signal::without_lines(values.row(c), 2 * study.grid.periods.back()),
+                      values.row(c).begin());
+  });
+  return values;
+}
 
 float link_rate(signal::Locking& locking, std::size_t period, double threshold) {
   const signal::LinkCount count = locking.count_links(period, threshold);

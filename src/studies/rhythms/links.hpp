@@ -12,6 +12,14 @@ struct Links {
   std::vector<double> rate;
 };
 
+/// The samples in each column of /sync/links. A long record is averaged down.
+std::size_t link_column_width(const RhythmsStudy& study);
+
+/// What the threshold's surrogates are made from. A surrogate of a lasting rhythm is as steady as
+/// the rhythm and locks as well, so that no link could exceed it; the lines are therefore taken
+/// out.
+Matrix<double> threshold_series(const RhythmsStudy& study);
+
 /// The share of usable pairs and times that are linked; NaN if none is usable. Single precision
 /// halves what a large test sends and stores, and the data is rounded as its surrogates are.
 float link_rate(signal::Locking& locking, std::size_t period, double threshold);

@@ -1,11 +1,11 @@
 #include "crowdspin/studies/rhythms.hpp"
 
+#include "crowdspin/core/collect.hpp"
+#include "studies/common/series.hpp"
 #include "studies/rhythms/descriptions.hpp"
 #include "studies/rhythms/episodes.hpp"
 #include "studies/rhythms/stability.hpp"
 #include "studies/rhythms/verdicts.hpp"
-#include "crowdspin/core/collect.hpp"
-#include "studies/common/series.hpp"
 
 namespace crowdspin::studies {
 namespace {
@@ -16,6 +16,7 @@ void plan_study(Job& job, const RhythmsStudy& study) {
   const RhythmsSettings& settings = study.settings;
   std::vector<Stage> stages{threshold_stage(study), links_stage(study)};
   append(stages, band_stages(study, bands));
+  stages.push_back(timing_stage(study, bands));
   if (!settings.tests_only) {
     append(stages, stability_stages(study));
     stages.push_back(episode_stage(study, bands));
@@ -31,12 +32,22 @@ void plan_study(Job& job, const RhythmsStudy& study) {
   const double series_bytes = 8.0 * channels * samples;
   double result_bytes = 0;
   for (const Stage& stage : stages) result_bytes += stage.result_bytes();
-  // The series is held as data, as residuals and as output.
+  // The series is held as data, without its cycles, without its lines and as output.
   job.plan(stages,
-           3 * series_bytes +
+           5 * series_bytes +
                signal::SurrogateSource::bytes_needed(channels, samples, study.threshold_surrogate),
            series_bytes + result_bytes,
            "Use fewer channels (--top), wider bins (--bin-width) or fewer --surrogates.");
+}
+
+void put_input(Job& job, const RhythmsStudy& study) {
+  Series input = study.series;
+  if (study.input.rows() > 0) input.values = study.input;
+  put_series(job, std::move(input));
+  if (study.explained.empty()) return;
+  job.put("/covariates/name", study.series.covariate_names);
+  job.put("/covariates/values", study.series.covariates);
+  job.put("/covariates/explained", study.explained);
 }
 
 }  // namespace
@@ -46,11 +57,16 @@ tasks::Results run(Series series, const RhythmsSettings& settings, tasks::Execut
   check_series(series);
   const RhythmsStudy study(job, settings, std::move(series));
   plan_study(job, study);
-  put_series(job, study.series);
+  put_input(job, study);
 
-  const signal::SurrogateSource source(study.series.values, study.threshold_surrogate);
+  const Matrix<double> lineless = threshold_series(study);
+  const signal::SurrogateSource source(lineless, study.threshold_surrogate);
   const Bands bands = find_bands(job, study, find_links(job, study, source));
-  Verdicts verdicts(study, bands);
+  const Timings timings = measure_timings(job, study, bands);
+  Verdicts verdicts(study, bands, timings);
+  if (!study.series.conditions.names.empty()) {
+    verdicts.add_contrast(compare_conditions(job, study, bands, timings.of_bands));
+  }
   if (!settings.tests_only) {
     measure_stability(job, study, source);
     list_episodes(job, study, bands);

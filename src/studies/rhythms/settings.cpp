@@ -5,9 +5,9 @@ namespace {
 
 void declare_links(settings::Set& set, RhythmsSettings& s) {
   set.section("Links");
-  set.add("min-period", s.min_period, "The shortest period; by default 10 samples");
+  set.add("min-period", s.min_period, "The shortest period; by default 4 samples");
   set.add("max-period", s.max_period,
-          "The longest period; by default 180 samples, or less in a short record");
+          "The longest period; by default the one whose window fills the record");
   set.add("periods-per-decade", s.periods_per_decade, "The density of the grid of periods")
       .within(1, 1000);
   s.locking.declare(set);
@@ -25,7 +25,8 @@ void declare_tests(settings::Set& set, RhythmsSettings& s) {
   set.section("Bands and significance");
   set.add("bands", s.bands, "The bands' periods, if they are known in advance")
       .shown_as("auto|GRID");
-  set.add("cycle", s.cycle, "The schedule that the channels share, which the nulls keep")
+  set.add("cycle", s.cycle,
+          "The steady cycle that the channels share, which is tested and then kept by the nulls")
       .shown_as("auto|none|DURATION");
   set.add("surrogates", s.surrogates, "Surrogates in each null").within(1, 1e6).incidental();
   set.add("significance", s.significance, "The level of each family of tests")

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "studies/common/grids.hpp"
-#include "crowdspin/rhythms/bands.hpp"
+#include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
-#include "crowdspin/information/transfer.hpp"
+#include "crowdspin/rhythms/covariates.hpp"
+#include "studies/common/grids.hpp"
 
 namespace crowdspin::studies {
 namespace {
@@ -80,21 +80,62 @@ rhythms::PeriodGrid period_grid(const RhythmsSettings& settings, const Series& s
   return rhythms::choose_periods(request, series);
 }
 
-rhythms::Cycle shared_cycle(Job& job, const RhythmsSettings& settings, const Series& series) {
-  if (settings.cycle == "none") return {};
-  if (settings.cycle == "auto") return job.once([&] { return rhythms::detect_cycle(series); });
+/// Leaves of `series` what is to be analysed. Returns the shares that the covariates explain.
+std::vector<double> take_out_what_is_known(Job& job, Series& series) {
+  rhythms::level_segments(series);
+  if (series.covariate_names.empty()) return {};
+  std::vector<double> explained = job.once([&] { return rhythms::remove_covariates(series); });
+  series.values = job.once([&] { return series.values; });
+  return explained;
+}
+
+signal::LockingSettings locking_settings(const RhythmsSettings& settings, const Series& series,
+                                         const std::vector<double>& periods) {
+  constexpr double papers_activity_window = 30;
+  signal::LockingSettings locking = settings.locking.resolve(series, periods);
+  if (!settings.min_period && !settings.locking.activity_length) {
+    locking.activity_window = papers_activity_window;
+  }
+  return locking;
+}
+
+rhythms::Cycle named_cycle(const RhythmsSettings& settings, const Series& series) {
   const Duration length = parse_option("--cycle", settings.cycle, parse_duration);
   return rhythms::given_cycle(series.to_samples(length, "--cycle"), series);
 }
 
-/// Every lag must leave terms among the times at which the slowest possible band is valid.
+/// The clock stands still between segments, so no cycle can be followed through them.
+std::vector<rhythms::SteadyCycle> steady_cycles(Job& job, const RhythmsSettings& settings,
+                                                const Series& series) {
+  if (settings.cycle == "none" || !series.segment_starts.empty()) return {};
+  const bool search = settings.cycle == "auto";
+  const std::vector<double> known = search ? rhythms::calendar_periods(series)
+                                           : std::vector{named_cycle(settings, series).length};
+  // Not at --significance, which may change when a run is extended, as the nulls must not.
+  constexpr double level = 0.05;
+  return job.once([&] { return rhythms::find_steady_cycles(series.values, known, search, level); });
+}
+
+rhythms::Cycle cycle_of_shifts(Job& job, const RhythmsSettings& settings, const Series& series,
+                               const std::vector<rhythms::SteadyCycle>& steady) {
+  if (settings.cycle == "none") return {};
+  if (settings.cycle != "auto") return named_cycle(settings, series);
+  if (!series.segment_starts.empty()) return {};
+  return job.once([&] { return rhythms::choose_cycle(series, steady); });
+}
+
+/// Every lag must leave terms among the times at which a band is valid. Bands that are sought may
+/// be so slow that none is; lags are made for those whose window takes up to half of a segment.
 std::vector<std::size_t> lag_grid(const RhythmsStudy& study) {
-  const double slowest =
-      study.finds_bands() ? study.grid.periods.back() : study.grid.periods[study.grid.bands.back()];
-  const double valid = study.series.samples() - study.locking.window_cycles * slowest;
-  const auto longest = static_cast<std::size_t>(std::max(1.0, valid / 2));
-  if (study.settings.lags.empty())
+  const double length = 1.0 * study.series.samples() / (study.series.segment_starts.size() + 1);
+  const double cycles = study.locking.window_cycles;
+  const double window = study.finds_bands()
+                            ? std::min(cycles * study.grid.periods.back(), length / 2)
+                            : cycles * study.grid.periods[study.grid.bands.back()];
+  const auto longest = static_cast<std::size_t>(std::max(1.0, (length - window) / 2));
+  if (study.settings.lags.empty()) {
     return information::default_lags(std::min<std::size_t>(512, longest));
+  }
   return whole_lags(study.series, study.settings.lags, longest);
 }
 
@@ -103,25 +144,35 @@ std::vector<std::size_t> lag_grid(const RhythmsStudy& study) {
 RhythmsStudy::RhythmsStudy(Job& job, const RhythmsSettings& options, Series data)
     : settings(with_ordered_temperatures(options)),
       series(without_still_channels(job, std::move(data))),
+      input(series.covariate_names.empty() && series.segment_starts.empty() ? Matrix<double>()
+                                                                            : series.values),
+      explained(take_out_what_is_known(job, series)),
       grid(period_grid(settings, series)),
-      locking(settings.locking.resolve(series, grid.periods)),
-      cycle(shared_cycle(job, settings, series)),
+      locking(locking_settings(settings, series, grid.periods)),
+      steady(steady_cycles(job, settings, series)),
+      cycle(cycle_of_shifts(job, settings, series, steady)),
       threshold_surrogate(settings.surrogate.resolve(series, 2 * grid.periods.back())),
-      shifts(series.values, cycle),
+      embedding{.boundaries = series.segment_starts},
+      shifts(series, cycle, each(steady, &rhythms::SteadyCycle::period)),
       background("none") {
-  if (!grid.note.empty()) job.note("{}", grid.note);
   if (settings.until != Until::sync && series.channels() > maxent::max_spins) {
     throw InputError("Models take at most {} channels, not {}. Use --top, or --until sync.",
                      maxent::max_spins, series.channels());
   }
   threshold_surrogate.cycle = std::llround(cycle.length);
   lags = lag_grid(*this);
+  if (!series.segment_starts.empty()) {
+    if (finds_bands()) lines = rhythms::find_lines(series.values, grid.periods);
+    return;
+  }
   rhythms::Background shared = rhythms::Background::fit(series, cycle);
-  if (finds_bands()) power = rhythms::mean_power(shared.residuals(), grid.periods);
   if (shared.has_weekend() || shared.has_swell()) {
     background = shared.has_weekend() ? "weekends" : "swell";
-    background_shifts.emplace(series.values, cycle, std::move(shared));
   }
+  background_shifts.emplace(series, cycle, each(steady, &rhythms::SteadyCycle::period),
+                            std::move(shared));
+  if (finds_bands()) lines = rhythms::find_lines(background_shifts->moving(), grid.periods);
+  if (background == "none") background_shifts.reset();
 }
 
 double RhythmsStudy::locking_bytes() const {

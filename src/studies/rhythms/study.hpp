@@ -2,10 +2,12 @@
 
 #include <vector>
 
-#include "studies/common/job.hpp"
-#include "crowdspin/studies/rhythms.hpp"
+#include "crowdspin/information/transfer.hpp"
+#include "crowdspin/rhythms/lines.hpp"
 #include "crowdspin/rhythms/nulls.hpp"
 #include "crowdspin/rhythms/periods.hpp"
+#include "crowdspin/studies/rhythms.hpp"
+#include "studies/common/job.hpp"
 
 namespace crowdspin::studies {
 
@@ -23,19 +25,31 @@ struct RhythmsStudy {
   [[nodiscard]] std::string describe_period(std::size_t index) const {
     return series.describe_length(grid.periods[index]);
   }
+  [[nodiscard]] std::size_t pairs() const {
+    return series.channels() * (series.channels() - 1) / 2;
+  }
+  [[nodiscard]] bool is_lagged() const { return locking.measure == signal::Measure::lagged; }
   [[nodiscard]] bool finds_bands() const { return grid.bands.empty(); }
   [[nodiscard]] bool is_significant(double p_value) const {
     return p_value <= settings.significance;
   }
 
+  [[nodiscard]] double wavelet_reach(std::size_t period) const {
+    return signal::wavelet_reach(grid.periods[period], locking.wavelet_width);
+  }
+
   const RhythmsSettings settings;
-  Series series;
+  Series series;                  ///< As it is analysed: without what the covariates account for.
+  Matrix<double> input;           ///< The values as they were read, if those differ.
+  std::vector<double> explained;  ///< Each channel's share of variance that the covariates took.
   rhythms::PeriodGrid grid;
   signal::LockingSettings locking;
+  std::vector<rhythms::SteadyCycle> steady;
   rhythms::Cycle cycle;
   signal::SurrogateSettings threshold_surrogate;
   std::vector<std::size_t> lags;
-  std::vector<double> power;  ///< Of what the cycle leaves, at each period; if bands are sought.
+  information::Embedding embedding;
+  rhythms::Lines lines;  ///< Of what the cycles leave; if bands are sought.
 
   rhythms::ChannelShifts shifts;
   /// Shifts of the residuals, if the channels share a swell or weekends.

@@ -18,8 +18,13 @@ std::string evidence(double effect, double p_value) {
 
 }  // namespace
 
-Verdicts::Verdicts(const RhythmsStudy& study, const Bands& bands) : study_(study), bands_(bands) {
+Verdicts::Verdicts(const RhythmsStudy& study, const Bands& bands, const Timings& timings)
+    : study_(study), bands_(bands), timings_(timings) {
+  add_covariates();
+  add_cycles();
   add_bands();
+  add_spread();
+  add_leads();
   add_limits();
 }
 
@@ -46,61 +51,6 @@ std::vector<std::size_t> Verdicts::tested_bands(const HeatAndFlows& tests) const
   std::vector<std::size_t> bands = significant(bands_.p_value);
   for (const std::size_t band : tests.unconverged) std::erase(bands, band);
   return bands;
-}
-
-std::string Verdicts::remarks_on(std::size_t band) const {
-  const std::vector<double>& grid = study_.grid.periods;
-  const rhythms::Band& peak = bands_.peaks[band];
-  std::string remarks;
-  if (const auto k = study_.cycle.harmonic_at(grid[peak.period])) {
-    remarks +=
-        fmt::format("; harmonic {} of {}", *k, study_.series.describe_length(study_.cycle.day));
-  }
-  if (!study_.finds_bands()) return remarks;
-  std::size_t carrier = peak.period;
-  for (const std::size_t other : significant(bands_.p_value)) {
-    const std::size_t at = bands_.periods[other];
-    if (study_.power[at] > std::max(2 * study_.power[peak.period], study_.power[carrier]) &&
-        study_.cycle.makes_side_band(grid[at], grid[peak.period])) {
-      carrier = at;
-    }
-  }
-  if (carrier != peak.period)
-    remarks += "; perhaps a side band of " + study_.describe_period(carrier);
-  if (peak.first == 0 || peak.last + 1 == grid.size()) remarks += "; at an end of the range";
-  return remarks;
-}
-
-void Verdicts::add_bands() {
-  if (bands_.size() == 0) return add("absent", "No band: the link rate has no peak.");
-  std::vector<std::string> details;
-  for (std::size_t band = 0; band < bands_.size(); ++band) {
-    const std::string line =
-        std::isnan(bands_.rate[band])
-            ? fmt::format("{}: no two channels are ever active together", name_of(band))
-            : fmt::format(
-                  "{}: {:.1f}% linked against {:.1f}% ({}), {}", name_of(band),
-                  100 * bands_.rate[band], 100 * bands_.null_rate[band],
-                  evidence(bands_.effect[band], bands_.p_value[band]),
-                  study_.is_significant(bands_.p_value[band]) ? "significant" : "not significant");
-    details.push_back(line + remarks_on(band) + '.');
-  }
-  const std::size_t found = significant(bands_.p_value).size();
-  add(found > 0 ? "found" : "absent",
-      found > 0 ? fmt::format("The channels lock more than their surrogates in {} of {}.", found,
-                              count_of(bands_.size(), "band"))
-                : "No significant band: the channels lock no more than their surrogates.",
-      details);
-  if (found > 0 && bands_.broad) {
-    add("caution", "The excess covers nearly all periods.",
-        {"Shared events, such as spikes or outages, do that; the bands need not be rhythms."});
-  }
-  if (found > 0 && study_.cycle.exists() && bands_.usual_null_rate > 0.1) {
-    add("caution",
-        fmt::format("The shared schedule alone links about {:.0f}% of the pairs.",
-                    100 * bands_.usual_null_rate),
-        {"Days on which all channels depart from it, as for holidays or weather, add to that."});
-  }
 }
 
 void Verdicts::add_limits() {
@@ -180,7 +130,9 @@ void Verdicts::add_flows(const HeatAndFlows& tests) {
 }
 
 void Verdicts::publish(Job& job) const {
-  const std::string shifts = rhythms::describe_shifts(study_.cycle, study_.series);
+  const std::string shifts = study_.shifts.exchanges_trials()
+                                 ? "whole segments"
+                                 : rhythms::describe_shifts(study_.cycle, study_.series);
   job.say("Tests at the {:g} level against {}, with channels shifted by {}{}.",
           study_.settings.significance, count_of(study_.settings.surrogates, "surrogate"), shifts,
           study_.background_shifts ? ", also about their shared " + study_.background : "");

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "studies/rhythms/contrast.hpp"
 #include "studies/rhythms/heat_and_flows.hpp"
 
 namespace crowdspin::studies {
@@ -10,8 +11,9 @@ namespace crowdspin::studies {
 /// The findings in plain words, for the summary and for the report.
 class Verdicts {
  public:
-  Verdicts(const RhythmsStudy& study, const Bands& bands);
+  Verdicts(const RhythmsStudy& study, const Bands& bands, const Timings& timings);
 
+  void add_contrast(const Contrast& contrast);
   void add_heat(const HeatAndFlows& tests);
   void add_flows(const HeatAndFlows& tests);
   /// Says them, and stores /verdicts.
@@ -20,7 +22,14 @@ class Verdicts {
  private:
   void add(std::string_view tone, std::string text, const std::vector<std::string>& details = {});
   void add_limits();
+  void add_covariates();
+  void add_cycles();
   void add_bands();
+  void add_spread();
+  void add_leads();
+  /// ", beyond their shared cycles", or whatever else the nulls keep.
+  [[nodiscard]] std::string beyond() const;
+  [[nodiscard]] std::string evidence_on(std::size_t band) const;
   [[nodiscard]] std::string name_of(std::size_t band) const;
   /// What else could explain a band, each after a semicolon.
   [[nodiscard]] std::string remarks_on(std::size_t band) const;
@@ -31,6 +40,7 @@ class Verdicts {
 
   const RhythmsStudy& study_;
   const Bands& bands_;
+  const Timings& timings_;
   std::vector<std::string> tones_;
   std::vector<std::string> texts_;
   std::vector<std::string> details_;
