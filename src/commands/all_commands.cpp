@@ -76,7 +76,7 @@ Commands all_commands() {
        make<WithoutInput<MeanfieldSettings>>, meanfield_datasets},
       {.name = "rhythms",
        .summary = "Bands of synchrony among series, their models and flows, tested on surrogates",
-       .make = make<WithInput<RhythmsSettings, SeriesInput>>,
+       .make = make<WithInput<RhythmsSettings, RhythmsInput>>,
        .datasets = rhythms_datasets,
        .extendable = true},
       {"surrogates", "Randomized versions of a series, by six methods",

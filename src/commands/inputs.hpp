@@ -22,6 +22,9 @@ struct SeriesInput {
   void declare(settings::Set& set);
   Series read(const Reading& reading, const studies::StudySettings& study);
 
+  /// For the inputs whose study uses covariates.
+  void declare_covariates(settings::Set& set);
+
   inputs::SeriesRequest request;
 };
 
@@ -30,6 +33,11 @@ struct SpinsInput : SeriesInput {
 };
 
 struct SegmentsInput : SeriesInput {
+  void declare(settings::Set& set);
+};
+
+/// Segments, and what they are to be explained by or compared across.
+struct RhythmsInput : SegmentsInput {
   void declare(settings::Set& set);
 };
 

@@ -34,6 +34,9 @@ void SeriesInput::declare(settings::Set& set) {
       .shown_as("FILE")
       .names_files();
   set.add("transpose", r.transpose, "The table has a row for each channel");
+  set.add("rate", r.rate, "The sampling rate of input without times, in Hz if it has no unit")
+      .above(0)
+      .shown_as("RATE");
   set.add("bin-width", r.bin_width,
           "Count events, or add up values, in bins of this length; 1min for an event log")
       .above(0);
@@ -42,7 +45,7 @@ void SeriesInput::declare(settings::Set& set) {
           "A time without a row is 0 instead of missing, as in counts that omit zeros");
   set.add("from", r.from, "The first time to keep, or sample number if there are no times")
       .shown_as("TIME");
-  set.add("to", r.to, "The last time to keep; a date alone includes its whole day")
+  set.add("to", r.to, "The last time to keep; a date or a year alone includes all of it")
       .shown_as("TIME");
   set.add("time-unit", r.time_unit,
           {{"auto", std::nullopt},
@@ -51,6 +54,8 @@ void SeriesInput::declare(settings::Set& set) {
            {"min", 60},
            {"h", 3600},
            {"d", 86'400},
+           {"w", 604'800},
+           {"y", 31'557'600},
            {"samples", 0}},
           "The unit of times that are plain numbers");
   set.add("date-order", r.format.date_order,
@@ -61,11 +66,29 @@ void SeriesInput::declare(settings::Set& set) {
   declare_table_options(set, r.format);
 }
 
+void SeriesInput::declare_covariates(settings::Set& set) {
+  set.add("covariates", request.covariates,
+          "Columns or channels, such as the weather, that may account for the others")
+      .comma_separated()
+      .shown_as("COLUMN,...");
+}
+
 void SegmentsInput::declare(settings::Set& set) {
   set.add("segment-column", request.segment_column,
           "The column that labels trials or sessions, which are pooled and never joined")
       .shown_as("COLUMN");
   SeriesInput::declare(set);
+}
+
+void RhythmsInput::declare(settings::Set& set) {
+  declare_covariates(set);
+  set.add("condition-column", request.condition_column,
+          "The column whose two values label the conditions to compare")
+      .shown_as("COLUMN");
+  set.add("split", request.split,
+          "Compare the record before this time with the rest; a sample number without times")
+      .shown_as("TIME");
+  SegmentsInput::declare(set);
 }
 
 Series SeriesInput::read(const Reading& reading, const studies::StudySettings& /*study*/) {

@@ -1,8 +1,10 @@
 #include "crowdspin/core/grid.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "crowdspin/core/error.hpp"
+#include "crowdspin/core/frequency.hpp"
 #include "crowdspin/core/text.hpp"
 
 namespace crowdspin {
@@ -36,9 +38,19 @@ std::vector<Duration> parse_points(std::string_view text, Duration (*parse)(std:
       continue;
     }
     if (parts.size() != 3) throw InputError("write the range {} as first:last:step.", quote(item));
-    const Duration first = parse(parts[0]);
-    const Duration last = parse(parts[1]);
-    const Duration step = parse(parts[2]);
+    // A range of frequencies has even steps in hertz, and its points are their periods.
+    const auto frequencies = std::ranges::count_if(
+        parts, [](std::string_view part) { return parse_frequency(part).has_value(); });
+    const auto read = [&](std::string_view part) {
+      const Duration point = parse(part);
+      return Duration{parse_frequency(part).value_or(point.value), point.has_unit};
+    };
+    const Duration first = read(parts[0]);
+    const Duration last = read(parts[1]);
+    const Duration step = read(parts[2]);
+    if (frequencies % 3 != 0) {
+      throw InputError("in {}, give all three parts in Hz or none.", quote(item));
+    }
     if (first.has_unit != last.has_unit || first.has_unit != step.has_unit) {
       throw InputError("in {}, give a unit to all three parts or to none.", quote(item));
     }
@@ -46,7 +58,7 @@ std::vector<Duration> parse_points(std::string_view text, Duration (*parse)(std:
       throw InputError("the step of {} never reaches its end. Write first:last:step.", quote(item));
     }
     for (const double value : linear_grid(first.value, last.value, step.value)) {
-      points.push_back({value, first.has_unit});
+      points.push_back({frequencies > 0 ? 1 / value : value, first.has_unit});
     }
     require_grid_size(static_cast<double>(points.size()));
   }

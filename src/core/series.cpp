@@ -2,6 +2,7 @@
 
 #include "crowdspin/core/clock.hpp"
 #include "crowdspin/core/error.hpp"
+#include "crowdspin/core/frequency.hpp"
 
 namespace crowdspin {
 
@@ -9,15 +10,19 @@ double Series::to_samples(Duration duration, std::string_view option) const {
   if (!duration.has_unit) return duration.value;
   if (!has_clock) {
     throw InputError(
-        "{} is {}, but the input has no times. Give a bare number of samples, or name the times "
-        "with --time-column.",
+        "{} is {}, but the input has no times. Give a bare number of samples, name the times "
+        "with --time-column, or give --rate.",
         option, describe_seconds(duration.value));
   }
   return duration.value / step;
 }
 
 std::string Series::describe_length(double length_in_samples) const {
-  if (has_clock) return describe_seconds(length_in_samples * step);
+  const double seconds = length_in_samples * step;
+  if (has_clock && step < 1 && seconds > 0) {
+    return fmt::format("{} ({})", describe_seconds(seconds), describe_hertz(1 / seconds));
+  }
+  if (has_clock) return describe_seconds(seconds);
   return fmt::format("{:.{}f} samples", length_in_samples,
                      length_in_samples < 100 && std::fmod(length_in_samples, 1) != 0 ? 1 : 0);
 }

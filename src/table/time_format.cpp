@@ -39,7 +39,7 @@ std::optional<double> unit_named(std::string_view word) {
       {{"ms", 1e-3},    {"msec", 1e-3},    {"millisecond", 1e-3}, {"s", 1},
        {"sec", 1},      {"second", 1},     {"min", 60},           {"minute", 60},
        {"h", 3600},     {"hr", 3600},      {"hour", 3600},        {"d", 86'400},
-       {"day", 86'400}, {"week", 604'800}, {"month", 2'629'746},  {"year", 31'556'952},
+       {"day", 86'400}, {"week", 604'800}, {"month", 2'629'800},  {"year", 31'557'600},
        {"sample", 0},   {"index", 0},      {"frame", 0},          {"step", 0},
        {"bin", 0},      {"timestep", 0}}};
   for (const Unit& unit : units) {

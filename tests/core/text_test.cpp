@@ -58,6 +58,33 @@ TEST(Duration, ReadsAndDescribesUnits) {
   EXPECT_EQ(describe_seconds(17 * 86400), "17 d");
 }
 
+TEST(Duration, ReadsAndDescribesWeeksAndYears) {
+  constexpr double day = 86400;
+  for (const char* text : {"2y", "2yr", "2 Years"}) {
+    EXPECT_EQ(parse_duration(text), (Duration{730.5 * day, true}));
+  }
+  EXPECT_EQ(describe_seconds(7 * day), "1 week");
+  EXPECT_EQ(describe_seconds(100 * day), "14.3 weeks");
+  EXPECT_EQ(describe_seconds(365 * day), "1 year");
+  EXPECT_EQ(describe_seconds(730.5 * day), "2 years");
+}
+
+TEST(Duration, IsThePeriodOfAFrequency) {
+  EXPECT_EQ(parse_duration("0.5hz"), (Duration{2, true}));
+  EXPECT_EQ(parse_duration("1 kHz"), (Duration{1e-3, true}));
+  EXPECT_EQ(parse_duration_grid("2Hz:6Hz:2Hz,1s"),
+            (std::vector<Duration>{{0.5, true}, {0.25, true}, {1.0 / 6, true}, {1, true}}));
+  EXPECT_REFUSED(parse_duration("0Hz"), "above 0 Hz");
+  EXPECT_REFUSED(parse_duration("5mHz"), "not a duration");
+  EXPECT_REFUSED(parse_duration_grid("2Hz:6Hz:1s"), "all three parts in Hz");
+  EXPECT_REFUSED(parse_grid("2Hz:6Hz:2Hz"), "not a number");
+  Series series;
+  series.has_clock = true;
+  EXPECT_EQ(series.describe_length(49), "49 s");
+  series.step = 0.002;
+  EXPECT_EQ(series.describe_length(49), "98 ms (10.2 Hz)");
+}
+
 TEST(Duration, NeedsAClockToBecomeSamples) {
   Series series;
   EXPECT_EQ(series.to_samples({12, false}, "--lags"), 12);

@@ -102,3 +102,15 @@ def test_an_event_log_needs_no_memory_for_its_rows():
         return 1024 * int(done.stdout.split()[-1])
 
     assert peak_bytes(1100) - peak_bytes(100) < 1000 * 3600  # under a byte for each row
+
+
+@pytest.mark.parametrize("options, message", [
+    (("--rate", "128Hz"), "--rate is for input without times"),
+    (("--rate", "0Hz"), "--rate: '0Hz' has no period"),
+    (("--split", 2012), "the record runs from 2011-11-05 12:00:00 to 2011-11-07 11:00:00"),
+    (("--covariates", "rain"), "--covariates: a.csv has no column 'rain'"),
+    (("--condition-column", 2), "must have two values"),
+])
+def test_a_rate_covariates_or_conditions_that_do_not_fit_are_refused(options, message):
+    write_table("a.csv")
+    assert message in refusal("rhythms", "--input", "a.csv", *options)

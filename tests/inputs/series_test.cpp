@@ -3,41 +3,13 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
-#include <deque>
-
 #include "crowdspin/store/writer.hpp"
+#include "inputs/series_text.hpp"
 #include "support/checks.hpp"
 #include "support/text_file.hpp"
 
 namespace crowdspin::inputs {
 namespace {
-
-/// Reads files a.csv, b.csv, ... with these contents.
-SeriesInput series_in(std::initializer_list<std::string_view> texts, SeriesRequest request = {}) {
-  std::deque<testing::TextFile> files;
-  for (const std::string_view text : texts) {
-    files.emplace_back(text, fmt::format("{:c}.csv", 'a' + files.size()));
-    request.files.push_back(files.back().path());
-  }
-  return read_series(request);
-}
-
-/// "60+30: a 1 2; b 3 nan": start and step if there are times, then the channels.
-std::string in_short(const SeriesInput& input) {
-  const Series& series = input.series;
-  std::vector<std::string> rows;
-  for (std::size_t c = 0; c < series.channels(); ++c) {
-    rows.push_back(fmt::format("{} {}", series.names[c], fmt::join(series.values.row(c), " ")));
-  }
-  return (series.has_clock ? fmt::format("{}+{:g}: ", series.start, series.step) : "") +
-         fmt::format("{}", fmt::join(rows, "; "));
-}
-
-std::string brief(std::string_view text, const SeriesRequest& request = {}) {
-  return in_short(series_in({text}, request));
-}
-
-Duration lasting(double seconds) { return {seconds, true}; }
 
 TEST(WideTable, RefusesAColumnOfTotalsUnlessChannelsAreChosen) {
   constexpr std::string_view text = "a,b,Total\n1,4,5\n2,,2\n3,6,9\n";

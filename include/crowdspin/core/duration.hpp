@@ -14,7 +14,7 @@ struct Duration {
   bool operator==(const Duration&) const = default;
 };
 
-/// Refuses negative lengths. The units are ms, s, min, h, d and w, or their names in full.
+/// Refuses negative lengths. The units are ms, s, min, h, d, w and y. A frequency gives its period.
 Duration parse_duration(std::string_view text);
 
 /// Three significant digits in the largest unit that suits: "45 min", "2.5 h".

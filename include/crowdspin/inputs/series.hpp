@@ -33,6 +33,10 @@ struct SeriesRequest {
   std::string to = {};
   bool transpose = false;
   std::string names = {};
+  std::optional<Duration> rate = {};  ///< The step, or hertz if it has no unit.
+  std::vector<std::string> covariates = {};
+  std::string condition_column = {};
+  std::string split = {};
   /// The caller expects spins, so that even a lone column of 10 and 11 is rows of digits.
   bool expects_spins = false;
 };

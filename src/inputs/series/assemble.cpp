@@ -4,6 +4,7 @@
 
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
+#include "inputs/series/conditions.hpp"
 #include "inputs/series/placement.hpp"
 
 namespace crowdspin::inputs {
@@ -22,6 +23,7 @@ void sort_by_time(Block& block) {
   };
   rearrange(block.times);
   rearrange(block.lines);
+  rearrange(block.conditions);
   std::ranges::for_each(block.values, rearrange);
 }
 
@@ -143,10 +145,13 @@ SeriesInput assemble(Records records, const SeriesRequest& request) {
   SeriesInput input = records.result(first->first->times.front(), step);
   input.series.names = plan.names;
   input.series.values = std::move(values);
+  std::vector<SegmentSpan> spans;
   for (const Stretch& stretch : stretches) {
+    spans.push_back({stretch.samples > 0 ? stretch.first->times.front() : 0, stretch.samples});
     if (stretch.offset > 0 && stretch.samples > 0)
       input.series.segment_starts.push_back(stretch.offset);
   }
+  input.series.conditions = find_conditions(records, spans, step, request);
   return input;
 }
 

@@ -4,12 +4,13 @@
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
 #include "inputs/series/channels.hpp"
+#include "inputs/series/covariates.hpp"
 
 namespace crowdspin::inputs {
 namespace {
 
 /// Replaces the names with those in the file of --names, if one is given.
-void rename_channels(std::vector<std::string>& names, const SeriesRequest& request) {
+void rename_channels(std::span<std::string> names, const SeriesRequest& request) {
   if (request.names.empty()) return;
   const auto read = [&](char separator) {
     table::Reader reader(request.names, {.encoding = request.format.encoding,
@@ -30,7 +31,7 @@ void rename_channels(std::vector<std::string>& names, const SeriesRequest& reque
                      count_of(names.size(), "channel"),
                      request.transpose ? "" : ", and --transpose if the input's rows are channels");
   }
-  names = std::move(given);
+  std::ranges::move(given, names.begin());
 }
 
 /// Numbers the channels that have no name, and tells equal names apart.
@@ -47,10 +48,13 @@ void complete_names(std::vector<std::string>& names) {
 
 ChannelPlan plan_channels(Records& records, const SeriesRequest& request) {
   const bool is_long = records.shape == Records::Shape::long_table;
-  if (!is_long) rename_channels(records.names, request);
+  // Columns of covariates are not channels, which --names and --channel-map describe.
+  const std::size_t channels =
+      records.names.size() - (records.columns_are_chosen ? count_covariates(request) : 0);
+  if (!is_long) rename_channels(std::span(records.names).first(channels), request);
   complete_names(records.names);
   ChannelMap map(request);
-  std::vector<std::uint32_t> target(records.names.size());
+  std::vector<std::uint32_t> target(channels);
   std::iota(target.begin(), target.end(), 0);
   std::vector<std::uint32_t> chosen = target;
   const bool maps = !request.channel_map.empty();
@@ -63,6 +67,7 @@ ChannelPlan plan_channels(Records& records, const SeriesRequest& request) {
   std::vector<bool> is_used(names.size());
   for (const Block& block : records.blocks) {
     for (std::size_t c = 0; c < block.channels.size(); ++c) {
+      if (block.channels[c] >= channels) continue;
       const std::uint32_t channel = target[block.channels[c]];
       if (channel == no_channel) continue;
       is_used[channel] = true;
@@ -72,8 +77,11 @@ ChannelPlan plan_channels(Records& records, const SeriesRequest& request) {
   }
   if (maps || is_long) chosen = natural_order(names);
   std::erase_if(chosen, [&](std::uint32_t channel) { return !is_used[channel]; });
-  if (!records.columns_are_chosen) chosen = pick_channels(chosen, names, request.columns);
-  keep_top_channels(chosen, names, totals, request.top.value_or(0), records.left_out);
+  if (records.columns_are_chosen) {
+    keep_top_channels(chosen, names, totals, request.top.value_or(0), records.left_out);
+  } else {
+    chosen = choose_channels(chosen, names, totals, request, records.left_out);
+  }
 
   ChannelPlan plan;
   std::vector<std::uint32_t> row_of(names.size(), no_channel);
@@ -83,6 +91,10 @@ ChannelPlan plan_channels(Records& records, const SeriesRequest& request) {
   }
   for (const std::uint32_t channel : target) {
     plan.row_of.push_back(channel == no_channel ? no_channel : row_of[channel]);
+  }
+  for (const std::string& covariate : std::span(records.names).subspan(channels)) {
+    plan.row_of.push_back(static_cast<std::uint32_t>(plan.names.size()));
+    plan.names.push_back(covariate);
   }
   return plan;
 }

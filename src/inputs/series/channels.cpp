@@ -18,6 +18,36 @@ std::optional<std::size_t> counting_number(std::string_view text) {
   return static_cast<std::size_t>(*number);
 }
 
+/// Narrows the `candidates` to those that `wanted` names or numbers, in that order.
+std::vector<std::uint32_t> pick_channels(const std::vector<std::uint32_t>& candidates,
+                                         std::span<const std::string> names,
+                                         std::span<const std::string> wanted,
+                                         std::string_view option) {
+  if (wanted.empty()) return {};
+  std::vector<std::string> known;
+  known.reserve(candidates.size());
+  for (const std::uint32_t channel : candidates) known.push_back(names[channel]);
+  const bool names_are_numbers = std::ranges::any_of(
+      known, [](const std::string& name) { return parse_number(name).has_value(); });
+  std::vector<std::uint32_t> picked;
+  for (const std::string& item : expand_ranges(wanted)) {
+    auto found = std::ranges::find(known, item);
+    if (found == known.end()) found = std::ranges::find(known, table::folded(item), table::folded);
+    std::size_t position = found - known.begin();
+    if (found == known.end() && !names_are_numbers)
+      position = counting_number(item).value_or(0) - 1;
+    if (position >= known.size()) {
+      throw InputError("{}: the input has no channel {}.{} Its channels are {}", option,
+                       quote(item), suggestion(item, known), list_names(known, 20));
+    }
+    if (std::ranges::find(picked, candidates[position]) != picked.end()) {
+      throw InputError("{} names {} twice", option, quote(known[position]));
+    }
+    picked.push_back(candidates[position]);
+  }
+  return picked;
+}
+
 }  // namespace
 
 ChannelMap::ChannelMap(const SeriesRequest& request) : path_(request.channel_map) {
@@ -87,32 +117,20 @@ void ChannelMap::report(Records& records) const {
       fmt::format("ids that {} gives no channel: {}", path_, list_names(unknown_.names())));
 }
 
-std::vector<std::uint32_t> pick_channels(const std::vector<std::uint32_t>& candidates,
-                                         std::span<const std::string> names,
-                                         std::span<const std::string> wanted) {
-  if (wanted.empty()) return candidates;
-  std::vector<std::string> known;
-  known.reserve(candidates.size());
-  for (const std::uint32_t channel : candidates) known.push_back(names[channel]);
-  const bool names_are_numbers = std::ranges::any_of(
-      known, [](const std::string& name) { return parse_number(name).has_value(); });
-  std::vector<std::uint32_t> picked;
-  for (const std::string& item : expand_ranges(wanted)) {
-    auto found = std::ranges::find(known, item);
-    if (found == known.end()) found = std::ranges::find(known, table::folded(item), table::folded);
-    std::size_t position = found - known.begin();
-    if (found == known.end() && !names_are_numbers)
-      position = counting_number(item).value_or(0) - 1;
-    if (position >= known.size()) {
-      throw InputError("--columns: the input has no channel {}.{} Its channels are {}", quote(item),
-                       suggestion(item, known), list_names(known, 20));
-    }
-    if (std::ranges::find(picked, candidates[position]) != picked.end()) {
-      throw InputError("--columns names {} twice", quote(known[position]));
-    }
-    picked.push_back(candidates[position]);
-  }
-  return picked;
+std::vector<std::uint32_t> choose_channels(const std::vector<std::uint32_t>& candidates,
+                                           std::span<const std::string> names,
+                                           std::span<const double> totals,
+                                           const SeriesRequest& request,
+                                           std::vector<std::string>& left_out) {
+  const std::vector<std::uint32_t> covariates =
+      pick_channels(candidates, names, request.covariates, "--covariates");
+  std::vector<std::uint32_t> chosen =
+      request.columns.empty() ? candidates
+                              : pick_channels(candidates, names, request.columns, "--columns");
+  for (const std::uint32_t covariate : covariates) std::erase(chosen, covariate);
+  keep_top_channels(chosen, names, totals, request.top.value_or(0), left_out);
+  chosen.insert(chosen.end(), covariates.begin(), covariates.end());
+  return chosen;
 }
 
 void keep_top_channels(std::vector<std::uint32_t>& chosen, std::span<const std::string> names,

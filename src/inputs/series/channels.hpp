@@ -39,10 +39,12 @@ class ChannelMap {
   bool is_closed_ = false;
 };
 
-/// Narrows the `candidates` to those that `wanted` names or numbers, in that order.
-std::vector<std::uint32_t> pick_channels(const std::vector<std::uint32_t>& candidates,
-                                         std::span<const std::string> names,
-                                         std::span<const std::string> wanted);
+/// The `candidates` that --columns and --top keep, and then those of --covariates.
+std::vector<std::uint32_t> choose_channels(const std::vector<std::uint32_t>& candidates,
+                                           std::span<const std::string> names,
+                                           std::span<const double> totals,
+                                           const SeriesRequest& request,
+                                           std::vector<std::string>& left_out);
 
 /// Narrows the `chosen` to the `top` with the largest totals, in their order. 0 keeps all.
 void keep_top_channels(std::vector<std::uint32_t>& chosen, std::span<const std::string> names,
@@ -61,7 +63,7 @@ struct ChannelPlan {
   std::vector<std::uint32_t> row_of;  ///< For each channel of the records, or `no_channel`.
 };
 
-/// Applies --names, --channel-map, --columns and --top.
+/// Applies --names, --channel-map, --columns, --top and --covariates.
 ChannelPlan plan_channels(Records& records, const SeriesRequest& request);
 
 }  // namespace crowdspin::inputs

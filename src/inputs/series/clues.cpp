@@ -89,6 +89,7 @@ table::Reader open_series_table(const std::string& path, const SeriesRequest& re
   std::ranges::for_each(request.channel_column, add);
   add(request.value_column);
   add(request.segment_column);
+  add(request.condition_column);
   table::Hints hints;
   if (!known.empty()) {
     hints.is_header = [known](table::Cells cells) {

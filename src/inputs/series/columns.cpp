@@ -48,6 +48,9 @@ Roles::Roles(table::Reader& reader, const SeriesRequest& request)
   if (!request.segment_column.empty()) {
     segment = reader.column(request.segment_column, "--segment-column");
   }
+  if (!request.condition_column.empty()) {
+    condition = reader.column(request.condition_column, "--condition-column");
+  }
   const table::Layout& layout = reader.layout();
   if (layout.has_header && reader.columns() > 1 && starts_with_index(reader)) {
     index = 0;
@@ -57,6 +60,8 @@ Roles::Roles(table::Reader& reader, const SeriesRequest& request)
   for (const auto& column : {time, clock, value, segment}) {
     if (column) given.push_back(*column);
   }
+  // Runs of one condition may be the segments too.
+  if (condition && condition != segment) given.push_back(*condition);
   std::ranges::sort(given);
   if (const auto twice = std::ranges::adjacent_find(given); twice != given.end()) {
     throw InputError("{}: the options give {} two roles: name another column for one of them",
@@ -132,7 +137,7 @@ std::vector<std::size_t> Roles::unused() const {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < reader_.columns(); ++column) {
     if (column != time && column != clock && column != index && column != value &&
-        column != segment && !is_old_index(reader_.layout().names[column]) &&
+        column != segment && column != condition && !is_old_index(reader_.layout().names[column]) &&
         std::ranges::find(channel, column) == channel.end()) {
       columns.push_back(column);
     }

@@ -33,6 +33,7 @@ class Roles {
   std::optional<std::size_t> index;  ///< Row numbers from pandas or R.
   std::optional<std::size_t> value;
   std::optional<std::size_t> segment;
+  std::optional<std::size_t> condition;
   std::vector<std::size_t> channel;
 
  private:

@@ -3,6 +3,7 @@
 
 #include "crowdspin/core/memory.hpp"
 #include "inputs/series/bin_counts.hpp"
+#include "inputs/series/conditions.hpp"
 #include "inputs/series/event_pass.hpp"
 
 namespace crowdspin::inputs {
@@ -74,15 +75,14 @@ Totals count_events(const table::Reader& reader, const SeriesRequest& request, C
   return totals;
 }
 
-/// The channels that have events, in natural order, narrowed by --columns and --top.
+/// The channels that have events, in natural order, as `choose_channels` narrows them.
 std::vector<std::uint32_t> choose_event_channels(const ChannelMap& map, Totals totals,
                                                  const SeriesRequest& request,
                                                  std::vector<std::string>& left_out) {
   totals.of_channel.resize(map.names().size());
   std::vector<std::uint32_t> chosen = natural_order(map.names());
   std::erase_if(chosen, [&](std::uint32_t channel) { return totals.of_channel[channel] == 0; });
-  chosen = pick_channels(chosen, map.names(), request.columns);
-  keep_top_channels(chosen, map.names(), totals.of_channel, request.top.value_or(0), left_out);
+  chosen = choose_channels(chosen, map.names(), totals.of_channel, request, left_out);
   if (totals.lost > 0) {
     left_out.push_back(fmt::format("further channels with at most {} each",
                                    count_of(static_cast<std::size_t>(totals.lost), "event")));
@@ -94,7 +94,8 @@ std::vector<std::uint32_t> choose_event_channels(const ChannelMap& map, Totals t
 /// and --columns choose are held, passes of their own find them.
 ChannelMap map_of_chosen(const table::Reader& reader, const SeriesRequest& request,
                          std::vector<std::string>& left_out) {
-  const bool needs_all_names = !request.columns.empty() || !request.channel_map.empty();
+  const bool needs_all_names =
+      !request.columns.empty() || !request.covariates.empty() || !request.channel_map.empty();
   for (std::size_t most_names = needs_all_names ? SIZE_MAX : first_held_names;; most_names *= 8) {
     ChannelMap map(request);
     const Totals totals = count_events(reader, request, map, most_names);
@@ -145,6 +146,9 @@ SeriesInput read_event_log(table::Reader reader, const SeriesRequest& request) {
     input.series.names.push_back(map.names()[chosen[row]]);
     counts.copy(chosen[row], first_bin, input.series.values.row(row));
   }
+  const SegmentSpan whole{window.start_of(first_bin), samples};
+  input.series.conditions =
+      find_conditions(pass.records, {&whole, 1}, static_cast<double>(window.width), request);
   return input;
 }
 

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "crowdspin/core/error.hpp"
+#include "inputs/series/conditions.hpp"
 #include "inputs/series/rows.hpp"
 
 namespace crowdspin::inputs {
@@ -19,6 +20,7 @@ void read_long_file(table::Reader& reader, const SeriesRequest& request, NameInd
   }
   TimedRows rows(reader, roles, request, records);
   Segments segments(reader, roles);
+  ConditionColumn conditions(reader, roles);
   std::vector<std::map<std::size_t, std::size_t>> block_of;  // by channel, then segment
   std::size_t nameless = 0;
   std::vector<std::uint32_t> of_row;
@@ -36,6 +38,7 @@ void read_long_file(table::Reader& reader, const SeriesRequest& request, NameInd
       if (is_new) records.blocks.push_back({reader.path(), segment, {}, {}, {channel}, {{}}});
       Block& block = records.blocks[entry->second];
       rows.append_to(block);
+      conditions.append_to(block);
       block.values[0].push_back(number);
     }
     nameless += of_row.empty() ? 1 : 0;
@@ -46,6 +49,7 @@ void read_long_file(table::Reader& reader, const SeriesRequest& request, NameInd
                                reader.describe(roles.channel[0]), reader.describe(*value),
                                roles.describe_times(rows.format()));
   segments.finish(records);
+  conditions.finish(records);
 }
 
 }  // namespace

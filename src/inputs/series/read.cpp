@@ -6,6 +6,7 @@
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/store/reader.hpp"
 #include "inputs/series/columns.hpp"
+#include "inputs/series/covariates.hpp"
 
 namespace crowdspin::inputs {
 namespace {
@@ -25,7 +26,8 @@ void refuse_column_options(const SeriesRequest& request, std::string_view input)
   refuse_any({{"--time-column", !request.time_column.empty()},
               {"--channel-column", !request.channel_column.empty()},
               {"--value-column", !request.value_column.empty()},
-              {"--segment-column", !request.segment_column.empty()}},
+              {"--segment-column", !request.segment_column.empty()},
+              {"--condition-column", !request.condition_column.empty()}},
              input);
   if (request.files.size() > 1) throw InputError("--input takes one file for {}", input);
 }
@@ -51,13 +53,15 @@ SeriesInput read_any_layout(const SeriesRequest& request) {
   }
   const bool has_channels = !request.channel_column.empty();
   const bool is_several = request.files.size() > 1;
-  refuse_any({{"--segment-column", is_several && !request.segment_column.empty()}},
+  refuse_any({{"--segment-column", is_several && !request.segment_column.empty()},
+              {"--condition-column", is_several && !request.condition_column.empty()}},
              "several files");
   refuse_any({{"--names", has_channels && !request.names.empty()}},
              "--channel-column, which names the channels");
   if (request.value_column == "none" ||
       (has_channels && !Roles(reader, request).long_table_value())) {
     refuse_any({{"--segment-column", !request.segment_column.empty()},
+                {"--condition-column", !request.condition_column.empty()},
                 {"--names", !request.names.empty()},
                 {"--bin-mean", request.bin_mean},
                 {"--absent-as-zero", request.absent_as_zero}},
@@ -100,6 +104,24 @@ void refuse_totals(const Series& series, const std::string& file) {
   }
 }
 
+void refuse_empty_condition(const Series& series, const SeriesRequest& request) {
+  const Conditions& conditions = series.conditions;
+  for (std::size_t c = 0; c < conditions.names.size(); ++c) {
+    if (std::ranges::count(conditions.of_sample, static_cast<std::int8_t>(c)) > 0) continue;
+    if (request.split.empty()) {
+      throw InputError("--condition-column: no sample has only rows with {}{}",
+                       quote(conditions.names[c]),
+                       request.bin_width ? ": give a shorter --bin-width" : "");
+    }
+    const std::size_t end =
+        series.segment_starts.empty() ? series.samples() : series.segment_starts.front();
+    throw InputError("--split {} leaves no sample {}: {} runs from {} to {}", request.split,
+                     c == 0 ? "before it" : "from then on",
+                     series.segment_starts.empty() ? "the record" : "the first segment",
+                     series.describe_sample(0), series.describe_sample(end - 1));
+  }
+}
+
 }  // namespace
 
 SeriesInput read_series(const SeriesRequest& request) {
@@ -109,10 +131,15 @@ SeriesInput read_series(const SeriesRequest& request) {
     if (!seen.insert(file).second) throw InputError("--input names {} twice", file);
   }
   refuse_any({{"--bin-mean", request.bin_mean && !request.bin_width}}, "input without --bin-width");
+  if (!request.split.empty() && !request.condition_column.empty()) {
+    throw InputError("--split and --condition-column both set the conditions: give only one");
+  }
   SeriesInput input = read_any_layout(request);
   if (std::ranges::any_of(input.series.values.flat(), [](double x) { return std::isinf(x); })) {
     throw InputError("{} has infinite values or sums: rescale them", request.files[0]);
   }
+  set_covariates_apart(input.series, request);
+  refuse_empty_condition(input.series, request);
   if (request.columns.empty()) refuse_totals(input.series, request.files[0]);
   return input;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "crowdspin/core/error.hpp"
+#include "crowdspin/core/frequency.hpp"
 #include "crowdspin/core/memory.hpp"
 #include "crowdspin/core/text.hpp"
 #include "inputs/synthetic_mark.hpp"
@@ -44,6 +45,12 @@ SeriesInput Records::result(Microseconds start, double step) const {
   series.step = series.has_clock ? step / one_second : 1;
   series.synthetic = synthetic;
   input.layout = layout + (has_zone ? ", converted to UTC" : "");
+  if (const std::optional<Rate>& rate = window.rate) {
+    series.has_clock = true;
+    series.start = rate->seconds_at(start);
+    series.step = step / one_second * rate->step;
+    input.layout += ", at a rate of " + describe_hertz(1 / rate->step);
+  }
   input.left_out = left_out;
   input.notes = notes;
   return input;

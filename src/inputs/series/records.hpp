@@ -15,11 +15,22 @@ namespace crowdspin::inputs {
 using table::Axis;
 using table::Microseconds;
 
-/// The times that --from and --to keep, and the bins of --bin-width.
+/// The clock that --rate gives to numbered samples. They keep their numbers while they are read,
+/// since a step such as 1/128 s is no whole number of microseconds.
+struct Rate {
+  double step = 1;        ///< Seconds.
+  Microseconds zero = 0;  ///< The number of the sample at time 0.
+
+  [[nodiscard]] double seconds_at(Microseconds number) const {
+    return static_cast<double>(number - zero) / table::one_second * step;
+  }
+};
+
+/// The times that --from and --to keep, the bins of --bin-width, and the time of --split.
 struct Window {
   Window() = default;
   /// `default_width` stands in for --bin-width; 0 for none.
-  Window(const SeriesRequest& request, const table::TimeFormat& format, table::DateOrder order,
+  Window(const SeriesRequest& request, const table::TimeFormat& format, bool times_are_row_numbers,
          Microseconds default_width = 0);
 
   [[nodiscard]] bool holds(Microseconds time) const { return time >= first && time <= last; }
@@ -33,6 +44,8 @@ struct Window {
   Microseconds last = std::numeric_limits<Microseconds>::max();
   Microseconds origin = 0;
   Microseconds width = 0;
+  std::optional<Microseconds> split;
+  std::optional<Rate> rate;
 };
 
 /// Rows that share their times: a wide table, a file, or a channel of a long table.
@@ -43,6 +56,7 @@ struct Block {
   std::vector<std::size_t> lines = {};           ///< Empty if the times come from no lines.
   std::vector<std::size_t> channels = {};        ///< Indices into `Records::names`.
   std::vector<std::vector<double>> values = {};  ///< For each of those channels.
+  std::vector<std::int8_t> conditions = {};      ///< Empty without --condition-column.
 
   /// "FILE, line 12".
   [[nodiscard]] std::string where(std::size_t row) const;
@@ -63,7 +77,9 @@ struct Records {
   std::vector<std::string> names;
   std::vector<Block> blocks;
   std::size_t segments = 1;
-  bool columns_are_chosen = false;  ///< The reader has applied --columns.
+  std::vector<std::string> condition_names;
+  /// The reader has applied --columns, and put the columns of --covariates last.
+  bool columns_are_chosen = false;
   Axis axis = Axis::samples;
   bool has_read_a_file = false;
   bool times_are_row_numbers = false;

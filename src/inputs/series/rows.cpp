@@ -17,7 +17,7 @@ TimedRows::TimedRows(table::Reader& reader, const Roles& roles, const SeriesRequ
   if (format_.axis == Axis::samples && default_width > 0) default_width = table::one_second;
   records.read_comments(reader);
   records.times_are_row_numbers = !times_;
-  records.window = Window(request, format_, request.format.date_order, default_width);
+  records.window = Window(request, format_, !times_, default_width);
   const auto has_empty_cell = [](const table::Row& row) { return std::ranges::count(row, "") > 0; };
   empty_means_missing_ =
       reader.columns() == 1 || std::ranges::any_of(reader.layout().sample, has_empty_cell);

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "crowdspin/core/error.hpp"
-#include "inputs/series/records.hpp"
+#include "inputs/series/conditions.hpp"
 
 namespace crowdspin::inputs {
 namespace {
@@ -43,10 +43,13 @@ double rows_in_bin(std::span<const Block> blocks, const Records& records,
   if (records.shape == Records::Shape::long_table && 2 * rows < places) return 0;
   const double count = static_cast<double>(records.window.width) / *step;
   if (count < 0.999 || (!request.bin_mean && std::abs(count - std::round(count)) > 1e-3 * count)) {
+    const std::optional<Rate>& rate = records.window.rate;
     throw InputError(
         "--bin-width must be a multiple of the step of {}, which is {}: other bins "
         "would hold unequal numbers of rows",
-        blocks.front().path, describe_step(*step, records.axis));
+        blocks.front().path,
+        rate ? fmt::format("{:.9g} s", *step / table::one_second * rate->step)
+             : describe_step(*step, records.axis));
   }
   return request.bin_mean ? 0 : std::round(count);
 }
@@ -78,9 +81,15 @@ std::size_t bin_block(Block& block, const Window& window, double whole, bool mea
     for (std::vector<double>& values : block.values) {
       values[bins] = combine(std::span(values).subspan(first, end - first), mean);
     }
+    if (!block.conditions.empty()) {
+      const auto rows = std::span(block.conditions).subspan(first, end - first);
+      block.conditions[bins] =
+          std::ranges::count(rows, rows[0]) == std::ssize(rows) ? rows[0] : no_condition;
+    }
     ++bins;
   }
   block.times.resize(bins);
+  if (!block.conditions.empty()) block.conditions.resize(bins);
   for (std::vector<double>& values : block.values) values.resize(bins);
   return dropped;
 }

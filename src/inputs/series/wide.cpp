@@ -4,14 +4,15 @@
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/core/text.hpp"
 #include "inputs/series/channels.hpp"
+#include "inputs/series/conditions.hpp"
 #include "inputs/series/rows.hpp"
 
 namespace crowdspin::inputs {
 namespace {
 
 struct WideColumns {
-  std::vector<std::size_t> channels;
-  std::vector<std::size_t> text;  ///< Left out, as long as they hold no number.
+  std::vector<std::size_t> channels;  ///< The covariates are the last.
+  std::vector<std::size_t> text;      ///< Left out, as long as they hold no number.
 };
 
 /// Whether a column holds numbers with units, such as 12% or 3 kg. It is meant as a channel, and is
@@ -26,24 +27,32 @@ bool holds_amounts(const table::Reader& reader, std::size_t column) {
   });
 }
 
-WideColumns choose_wide_columns(const table::Reader& reader, const Roles& roles,
-                                const SeriesRequest& request) {
+/// Adds a column that `option` names, which must be among the `unused`.
+void add_named_column(std::vector<std::size_t>& columns, std::size_t column,
+                      std::string_view option, std::span<const std::size_t> unused,
+                      const table::Reader& reader) {
+  if (!std::ranges::binary_search(unused, column)) {
+    throw InputError(
+        "{}: {} of {} holds the times, row numbers or segments, or has another role: leave it "
+        "out, or give --time-column none",
+        option, reader.describe(column), reader.path());
+  }
+  if (std::ranges::count(columns, column) > 0) {
+    throw InputError("{} names {} twice", option, reader.describe(column));
+  }
+  columns.push_back(column);
+}
+
+WideColumns channel_columns(const table::Reader& reader, const Roles& roles,
+                            const SeriesRequest& request) {
   WideColumns columns;
   if (roles.value) return {{*roles.value}, {}};
   const std::vector<std::size_t> unused = roles.unused();
   for (const std::string& item : expand_ranges(request.columns)) {
     const std::size_t column = reader.column(item, "--columns");
     if (column == roles.time && request.time_column.empty() && request.columns.size() > 1) continue;
-    if (!std::ranges::binary_search(unused, column)) {
-      throw InputError(
-          "--columns: {} of {} holds the times, row numbers or segments: leave it "
-          "out, or give --time-column none",
-          reader.describe(column), reader.path());
-    }
-    if (std::ranges::count(columns.channels, column) > 0) {
-      throw InputError("--columns names {} twice", reader.describe(column));
-    }
-    columns.channels.push_back(column);
+    if (column == roles.condition) continue;
+    add_named_column(columns.channels, column, "--columns", unused, reader);
   }
   if (!request.columns.empty()) return columns;
   for (const std::size_t column : unused) {
@@ -52,6 +61,21 @@ WideColumns choose_wide_columns(const table::Reader& reader, const Roles& roles,
                             holds_amounts(reader, column);
     (is_channel ? columns.channels : columns.text).push_back(column);
   }
+  return columns;
+}
+
+WideColumns choose_wide_columns(const table::Reader& reader, const Roles& roles,
+                                const SeriesRequest& request) {
+  WideColumns columns = channel_columns(reader, roles, request);
+  const std::vector<std::size_t> unused = roles.unused();
+  std::vector<std::size_t> covariates;
+  for (const std::string& item : expand_ranges(request.covariates)) {
+    add_named_column(covariates, reader.column(item, "--covariates"), "--covariates", unused,
+                     reader);
+    std::erase(columns.channels, covariates.back());
+    std::erase(columns.text, covariates.back());
+  }
+  columns.channels.insert(columns.channels.end(), covariates.begin(), covariates.end());
   return columns;
 }
 
@@ -120,12 +144,14 @@ Records read_wide(table::Reader& reader, const SeriesRequest& request) {
 
   TimedRows rows(reader, roles, request, records);
   Segments segments(reader, roles);
+  ConditionColumn conditions(reader, roles);
   if (!roles.segment) rows.reserve(records.blocks.emplace_back(empty));
   while (rows.next()) {
     const std::size_t segment = segments.of_row();
     if (segment == records.blocks.size()) records.blocks.emplace_back(empty).segment = segment;
     Block& block = records.blocks[segment];
     rows.append_to(block);
+    conditions.append_to(block);
     auto values = block.values.begin();
     if (digit_rows) {
       for (const double digit : digits_of_row(reader)) (values++)->push_back(digit);
@@ -141,6 +167,7 @@ Records read_wide(table::Reader& reader, const SeriesRequest& request) {
                                             reader.layout().has_header ? "a" : "no",
                                             roles.describe_times(rows.format()));
   segments.finish(records);
+  conditions.finish(records);
   if (roles.index) records.left_out.emplace_back("column 1, the row numbers");
   return records;
 }
