@@ -36,7 +36,7 @@ struct SegmentsInput : SeriesInput {
   void declare(settings::Set& set);
 };
 
-/// Segments, and what they are to be explained by or compared across.
+/// A series that may have segments, covariates and two conditions.
 struct RhythmsInput : SegmentsInput {
   void declare(settings::Set& set);
 };

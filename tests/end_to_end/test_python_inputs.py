@@ -167,3 +167,13 @@ def test_bad_data_is_a_value_error(command):
 def test_a_mistake_is_named_by_its_keyword(function, data, keywords, words):
     with pytest.raises(ValueError, match=words):
         function(data, **keywords)
+
+
+def test_rhythms_takes_a_rate_covariates_and_conditions():
+    table = pd.DataFrame(np.random.default_rng(2).normal(size=(600, 4)), columns=list("abxy"))
+    table["eyes"] = ["open"] * 200 + [None] * 50 + ["closed"] * 350
+    result = crowdspin.rhythms(table, rate=128, covariates=["x", "y"], condition_column="eyes",
+                               bands=["10Hz"], surrogates=1, until="sync")
+    assert list(result["series/values"].channel) == ["a", "b"]
+    assert result["series/step"] == 1 / 128
+    assert "'eyes = open' (200 samples) and 'eyes = closed' (350 samples)" in result.summary

@@ -34,7 +34,7 @@ TEST(ConditionColumn, LeavesSamplesWhoseRowsDisagreeInNeither) {
 }
 
 TEST(ConditionColumn, NeedsTwoValues) {
-  EXPECT_REFUSED(brief("c,a\nx,1\ny,2\nz,3\n", {.condition_column = "c"}), "has 3: x, y, z");
+  EXPECT_REFUSED(brief("c,a\nx,1\ny,2\nz,3\n", {.condition_column = "c"}), "has 3: x, y and z");
   EXPECT_REFUSED(brief("c,a\nx,1\n,2\n", {.condition_column = "c"}), "has 1: x");
   EXPECT_REFUSED(brief("c,a\nx,1\ny,2\n", {.condition_column = "c", .split = "2"}), "only one");
 }
