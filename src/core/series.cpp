@@ -22,6 +22,11 @@ std::string Series::describe_length(double length_in_samples) const {
   if (has_clock && step < 1 && seconds > 0) {
     return fmt::format("{} ({})", describe_seconds(seconds), describe_hertz(1 / seconds));
   }
+  // Weekly data is spoken of in weeks.
+  constexpr double week = 7 * 86'400;
+  if (has_clock && step == week && length_in_samples < 10 && length_in_samples != 1) {
+    return fmt::format("{:.2g} weeks", length_in_samples);
+  }
   if (has_clock) return describe_seconds(seconds);
   return fmt::format("{:.{}f} samples", length_in_samples,
                      length_in_samples < 100 && std::fmod(length_in_samples, 1) != 0 ? 1 : 0);

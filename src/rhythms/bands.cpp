@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::rhythms {
@@ -191,6 +192,30 @@ Peaks find_bands(const LinkCurve& links, const Lines& lines) {
   }
   found.bands = with_lines(found.bands, lines, static_cast<std::size_t>(std::ceil(steps)));
   return found;
+}
+
+std::vector<Band> without_echoes(const std::vector<Band>& bands, std::span<const double> periods,
+                                 const std::vector<double>& cycles, const Matrix<double>& values) {
+  constexpr double unresolved_ratio = 1.2;
+  // At r times the period or frequency of a rhythm, an echo has under 1 / (8 r^2) of its variance.
+  constexpr double weakness = 8;
+  if (bands.empty()) return {};
+  std::vector<double> rhythms = each(bands, [&](const Band& band) { return periods[band.period]; });
+  append(rhythms, cycles);
+  const std::vector<double> variances = line_variances(values, rhythms);
+  std::vector<Band> kept;
+  for (std::size_t b = 0; b < bands.size(); ++b) {
+    bool is_echo = false;
+    for (std::size_t other = 0; other < rhythms.size(); ++other) {
+      const bool is_cycle = other >= bands.size();
+      if (!is_cycle && bands[other].peak != Peak::power_of_channels) continue;
+      const double ratio = std::max(rhythms[b] / rhythms[other], rhythms[other] / rhythms[b]);
+      is_echo |= (is_cycle && ratio < unresolved_ratio) ||
+                 variances[other] > weakness * ratio * ratio * variances[b];
+    }
+    if (!is_echo) kept.push_back(bands[b]);
+  }
+  return kept;
 }
 
 }  // namespace crowdspin::rhythms

@@ -13,7 +13,8 @@ namespace {
 
 using Phasor = std::complex<double>;
 
-/// The points that have weight, in blocks of equal numbers that outlast the memory if they can.
+/// The points that have weight, in blocks of equal numbers. More memories give both more blocks,
+/// for a steadier error, and longer ones, which depend less on each other.
 std::vector<std::vector<std::size_t>> blocks_of(std::span<const double> weight, double memory) {
   constexpr double fewest_blocks = 3;
   constexpr double most_blocks = 12;
@@ -22,7 +23,7 @@ std::vector<std::vector<std::size_t>> blocks_of(std::span<const double> weight, 
     if (weight[k] > 0) points.push_back(k);
   }
   const auto count =
-      static_cast<std::size_t>(std::clamp(points.size() / memory, fewest_blocks, most_blocks));
+      static_cast<std::size_t>(std::clamp(std::pow(points.size() / memory, 2.0 / 3), fewest_blocks, most_blocks));
   std::vector<std::vector<std::size_t>> blocks(std::min(count, points.size()));
   for (std::size_t k = 0; k < points.size(); ++k) {
     blocks[k * blocks.size() / points.size()].push_back(points[k]);

@@ -1,7 +1,7 @@
 #include "crowdspin/rhythms/lines.hpp"
 
 #include <algorithm>
-#include <boost/math/special_functions/gamma.hpp>
+#include <boost/math/distributions/fisher_f.hpp>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -49,8 +49,14 @@ class SmoothSpectrum {
     for (std::size_t i = 0; i < periods.size(); ++i) {
       const bool is_top = (i == 0 || power[i] > power[i - 1]) &&
                           (i + 1 == periods.size() || power[i] >= power[i + 1]);
-      if (is_top && stands_out(periods[i], power[i])) places.push_back(i);
+      if (is_top && stands_out(periods[i], power[i])) {
+        const double centre = centre_of(periods[i]);
+        places.push_back(std::ranges::min_element(periods, {}, [centre](double period) {
+          return std::abs(std::log(period / centre));
+        }) - periods.begin());
+      }
     }
+    places.erase(std::unique(places.begin(), places.end()), places.end());
     return places;
   }
 
@@ -59,11 +65,30 @@ class SmoothSpectrum {
     return std::max(1.0, line_width * samples_ / period);
   }
 
+  /// The middle of the upper half of a peak of the variance, on a logarithmic axis. The very top of
+  /// a broad line is mostly chance, and that of the power is pulled along by a red background.
+  [[nodiscard]] double centre_of(double peak) const {
+    const double half = at(peak) / peak / 2;
+    double sum = 0;
+    double weights = 0;
+    for (const double step : {-line_width / 8, line_width / 8}) {
+      for (double away = step / 2; std::abs(away) < 2 * std::log(resolved_ratio); away += step) {
+        const double period = peak * std::exp(away);
+        const double weight = period >= 2 ? at(period) / period - half : 0;
+        if (!(weight > 0)) break;
+        sum += weight * away;
+        weights += weight;
+      }
+    }
+    return weights > 0 ? peak * std::exp(sum / weights) : peak;
+  }
+
   [[nodiscard]] bool stands_out(double period, double power) const {
     constexpr double chance = 1e-3;
     constexpr double widest_flank = 3;
     const double bins = 2 * std::sqrt(std::numbers::pi) * width_at(period);
-    const double least_ratio = boost::math::gamma_q_inv(bins, chance) / bins;
+    // Each bin has two degrees of freedom, and a flank about twice the peak's bins.
+    const double least_ratio = boost::math::quantile(boost::math::fisher_f(2 * bins, 4 * bins), 1 - chance);
     for (const double side : {-1.0, 1.0}) {
       std::vector<double> flank;
       for (const double ratio : geometric_grid(resolved_ratio, widest_flank, 1 + line_width)) {
@@ -102,8 +127,9 @@ std::vector<double> periodogram_of(std::span<const double> values) {
 /// The mean over the octaves of the grid, so that a channel's trend does not set its weight.
 double usual_power(std::span<const double> periodogram, std::size_t samples,
                    std::span<const double> periods) {
-  const auto first = static_cast<std::size_t>(samples / periods.back());
-  const auto last = static_cast<std::size_t>(std::ceil(samples / periods.front()));
+  const auto [shortest, longest] = std::ranges::minmax(periods);
+  const auto first = static_cast<std::size_t>(samples / longest);
+  const auto last = static_cast<std::size_t>(std::ceil(samples / shortest));
   double sum = 0;
   double weights = 0;
   for (std::size_t k = std::max<std::size_t>(first, 1); k <= last && k < periodogram.size(); ++k) {
@@ -113,37 +139,54 @@ double usual_power(std::span<const double> periodogram, std::size_t samples,
   return sum / weights;
 }
 
+std::vector<double> sum_of_rows(const Matrix<double>& rows) {
+  std::vector<double> sum(rows.columns());
+  for (std::size_t r = 0; r < rows.rows(); ++r) {
+    std::ranges::transform(sum, rows.row(r), sum.begin(), std::plus());
+  }
+  return sum;
+}
+
+/// The channels and their periodograms, on scales that make all count alike among `periods`.
+struct EvenChannels {
+  EvenChannels(const Matrix<double>& data, std::span<const double> periods)
+      : values(data.rows(), data.columns()), periodograms(data.rows(), data.columns() / 2 + 1) {
+    parallel_for(data.rows(), [&](std::size_t c) {
+      const std::vector<double> channel = without_extremes(data.row(c));
+      const std::vector<double> power = periodogram_of(channel);
+      const double usual = usual_power(power, data.columns(), periods);
+      if (!(usual > 0)) return;
+      std::ranges::transform(power, periodograms.row(c).begin(),
+                             [&](double x) { return x / usual / data.rows(); });
+      std::ranges::transform(channel, values.row(c).begin(), [root = std::sqrt(usual)](double x) {
+        return std::isnan(x) ? 0 : x / root;
+      });
+    });
+  }
+
+  Matrix<double> values;
+  Matrix<double> periodograms;
+};
+
 }  // namespace
+
+std::vector<double> line_variances(const Matrix<double>& values, std::span<const double> periods) {
+  const SmoothSpectrum spectrum(sum_of_rows(EvenChannels(values, periods).periodograms), values.columns());
+  std::vector<double> variances;
+  for (const double period : periods) variances.push_back(spectrum.at(period) / period);
+  return variances;
+}
 
 Lines find_lines(const Matrix<double>& values, std::span<const double> periods) {
   const std::size_t samples = values.columns();
-  Matrix<double> scaled(values.rows(), samples);
-  Matrix<double> periodograms(values.rows(), samples / 2 + 1);
-  parallel_for(values.rows(), [&](std::size_t c) {
-    const std::vector<double> channel = without_extremes(values.row(c));
-    const std::vector<double> power = periodogram_of(channel);
-    const double usual = usual_power(power, samples, periods);
-    if (!(usual > 0)) return;
-    std::ranges::transform(power, periodograms.row(c).begin(),
-                           [&](double x) { return x / usual / values.rows(); });
-    std::ranges::transform(channel, scaled.row(c).begin(), [root = std::sqrt(usual)](double x) {
-      return std::isnan(x) ? 0 : x / root;
-    });
-  });
-  const auto sum_of_rows = [](const Matrix<double>& rows) {
-    std::vector<double> sum(rows.columns());
-    for (std::size_t r = 0; r < rows.rows(); ++r) {
-      std::ranges::transform(sum, rows.row(r), sum.begin(), std::plus());
-    }
-    return sum;
-  };
+  const EvenChannels even(values, periods);
   const auto on_grid = [&](const SmoothSpectrum& spectrum) {
     std::vector<double> power(periods.size());
     parallel_for(periods.size(), [&](std::size_t i) { power[i] = spectrum.at(periods[i]); });
     return power;
   };
-  const SmoothSpectrum of_channels(sum_of_rows(periodograms), samples);
-  const SmoothSpectrum of_sum(periodogram_of(sum_of_rows(scaled)), samples);
+  const SmoothSpectrum of_channels(sum_of_rows(even.periodograms), samples);
+  const SmoothSpectrum of_sum(periodogram_of(sum_of_rows(even.values)), samples);
   Lines lines{.power = on_grid(of_channels), .of_channels = {}, .of_sum = {}};
   lines.of_channels = of_channels.lines(periods, lines.power);
   lines.of_sum = of_sum.lines(periods, on_grid(of_sum));

@@ -112,10 +112,20 @@ void add_searched(const Matrix<double>& values, double level, double weight,
     });
   };
   std::vector<SteadyCycle> found;
+  std::vector<double> unsteady;
   for (const SharpLine& line : find_sharp_lines(values)) {
-    if (is_explained(line.period)) continue;
+    // A weak harmonic of a rhythm that wanders can look steady in its noise.
+    const auto is_its_harmonic = [&](double period) {
+      const double harmonic = std::round(period / line.period);
+      return harmonic <= 8 && std::abs(harmonic * line.period / period - 1) < 0.01;
+    };
+    if (is_explained(line.period) || std::ranges::any_of(unsteady, is_its_harmonic)) continue;
     const double p_value = weight * searched_p_value(values, line);
-    if (p_value <= level) found.push_back({line.period, p_value});
+    if (p_value <= level) {
+      found.push_back({line.period, p_value});
+    } else {
+      unsteady.push_back(line.period);
+    }
   }
   for (const SteadyCycle& strongest : found) {
     if (is_explained(strongest.period)) continue;

@@ -42,4 +42,9 @@ struct LinkCurve {
 /// plateaus can run into each other or off the grid; a line says where the rhythm is.
 Peaks find_bands(const LinkCurve& links, const Lines& lines);
 
+/// Leaves out what belongs to another rhythm of [channel, sample]: a band that cannot be told from
+/// one of the steady `cycles`, and the weak harmonics and side bands of a strong line or cycle.
+std::vector<Band> without_echoes(const std::vector<Band>& bands, std::span<const double> periods,
+                                 const std::vector<double>& cycles, const Matrix<double>& values);
+
 }  // namespace crowdspin::rhythms

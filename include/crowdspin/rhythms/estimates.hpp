@@ -27,7 +27,7 @@ struct BlockEstimate {
   }
 };
 
-/// The mean of a course, which remembers about `memory` points.
+/// The mean of a course, which remembers about `memory` points; 0 if they are independent.
 BlockEstimate estimate_mean(const Course& course, double memory);
 
 /// `second` less `first`, for estimates from separate times (Welch 1947).

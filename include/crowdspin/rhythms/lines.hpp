@@ -23,4 +23,7 @@ struct Lines {
 /// than chance would, even if all channels were one. The sides may lie beyond the grid.
 Lines find_lines(const Matrix<double>& values, std::span<const double> periods);
 
+/// The channels' mean variance within a line's width of each period, up to a common factor.
+std::vector<double> line_variances(const Matrix<double>& values, std::span<const double> periods);
+
 }  // namespace crowdspin::rhythms

@@ -81,41 +81,7 @@ std::vector<rhythms::Band> choose_bands(Job& job, const RhythmsStudy& study, con
   job.put("/sync/expected_link_rate", curve.expected);
   job.put("/sync/excess_trend", peaks.trend);
   job.put("/sync/power", study.lines.power);
-  return peaks.bands;
-}
-
-/// A rhythm reaches an octave to each side through the wavelet, and further if it is strong.
-Spread find_spread(const RhythmsStudy& study, const Bands& bands, const Probe& probe,
-                   const Synchrony& data, const PeriodTests& tests) {
-  constexpr double raised_score = 2;
-  constexpr double broad_share = 0.75;
-  const std::vector<double>& grid = study.grid.periods;
-  const auto is_in_band = [&](std::size_t period) {
-    for (std::size_t band = 0; band < bands.size(); ++band) {
-      const rhythms::Band& peak = bands.peaks[band];
-      if (study.is_significant(bands.p_value[band]) &&
-          grid[period] >= std::min(grid[peak.first], grid[peak.period] / 2) &&
-          grid[period] <= std::max(grid[peak.last], grid[peak.period] * 2)) {
-        return true;
-      }
-    }
-    return false;
-  };
-  Spread spread{.first = grid.size()};
-  std::vector<double> excesses;
-  double raised = 0;
-  for (std::size_t k = bands.size(); k < probe.periods.size(); ++k) {
-    if (is_in_band(probe.periods[k]) || std::isnan(tests.score[k])) continue;
-    excesses.push_back(data.agreement(0, k) - tests.null_agreement[k]);
-    raised += tests.score[k] >= raised_score ? 1 : 0;
-    spread.p_value = std::min(spread.p_value, tests.p_value[k]);
-    if (!study.is_significant(tests.p_value[k])) continue;
-    spread.first = std::min(spread.first, probe.periods[k]);
-    spread.last = probe.periods[k];
-  }
-  spread.is_broad = study.is_significant(spread.p_value) && raised >= broad_share * excesses.size();
-  if (!study.is_lagged()) spread.alignment = quantile(excesses, 0.5);
-  return spread;
+  return rhythms::without_echoes(peaks.bands, study.grid.periods, each(study.steady, &rhythms::SteadyCycle::period), study.series.values);
 }
 
 rhythms::NullValues pair_null(const Synchrony& null) {
@@ -189,7 +155,7 @@ Bands find_bands(Job& job, const RhythmsStudy& study, const Links& links) {
   bands.null_rate = of_bands(tests.null_rate);
   bands.null_agreement = of_bands(tests.null_agreement);
   bands.pair_p_value = test_pairs(study, bands, data, pair_nulls);
-  bands.spread = find_spread(study, bands, probe, data, tests);
+  bands.spread = find_spread(study, bands.peaks, probe, data, tests);
 
   const std::string agreement = study.is_lagged() ? "lagged_locking" : "alignment";
   job.put("/sync/surrogate_link_rate", shifted.rate);

@@ -4,18 +4,9 @@
 
 #include "crowdspin/rhythms/bands.hpp"
 #include "crowdspin/rhythms/significance.hpp"
-#include "studies/rhythms/links.hpp"
+#include "studies/rhythms/spread.hpp"
 
 namespace crowdspin::studies {
-
-/// Dependence at periods apart from the significant bands.
-struct Spread {
-  double p_value = 1;     ///< The smallest at any of them.
-  std::size_t first = 0;  ///< The range of periods in which it shows, as places in the grid.
-  std::size_t last = 0;
-  bool is_broad = false;   ///< It is significant, and shows at most of those periods.
-  double alignment = NAN;  ///< The median there, less the surrogates'.
-};
 
 /// The bands, fastest first, and their tests.
 struct Bands {

@@ -107,7 +107,7 @@ std::string Verdicts::remarks_on(std::size_t band) const {
     const std::size_t at = bands_.periods[other];
     if (study_.lines.power[at] >
             std::max(2 * study_.lines.power[peak.period], study_.lines.power[carrier]) &&
-        study_.cycle.makes_side_band(grid[at], grid[peak.period])) {
+        grid[at] < 4 * grid[peak.period] && study_.cycle.makes_side_band(grid[at], grid[peak.period])) {
       carrier = at;
     }
   }
@@ -172,7 +172,7 @@ void Verdicts::add_spread() {
                      spread.p_value)});
   }
   add("found", fmt::format("The channels depend on each other at nearly all periods{}.", beyond()),
-      {fmt::format("It is significant {}{} (p = {:.2g}).", range,
+      {fmt::format("It shows {}{} (p = {:.2g}).", range,
                    std::isnan(spread.alignment)
                        ? ""
                        : fmt::format(", and adds {:.2f} to the alignment", spread.alignment),

@@ -15,7 +15,7 @@ constexpr double timing_points_a_cycle = 4;
 
 /// The samples for which phase differences stay alike through the wavelet alone.
 double phase_memory(const RhythmsStudy& study, double period) {
-  return 2 * signal::wavelet_reach(period, study.locking.wavelet_width);
+  return study.locking.wavelet_width * period;
 }
 
 /// `memory` is in points.
@@ -74,7 +74,7 @@ void add_conditions(const RhythmsStudy& study, const signal::PhaseSamples& phaso
         rhythms::estimate_mean(rhythms::within(alignment, phasors.step, conditions, k),
                                phase_memory(study, period) / phasors.step);
     timing.link_rate_in[k] = rhythms::estimate_mean(rhythms::within(links, 1, conditions, k),
-                                                    study.locking.window_cycles * period);
+                                                    study.locking.window_cycles * period / 2);
   }
 }
 
@@ -146,7 +146,7 @@ Timings measure_timings(Job& job, const RhythmsStudy& study, const Bands& bands)
                        task.scratch([&] { return study.locking_at(bands.periods); }));
     }
     const double period = study.steady[task.index() - bands.size()].period;
-    return timing_of(rhythms::block_phasors(study.series.values, period), period, 1);
+    return timing_of(rhythms::block_phasors(study.series.values, period), period, 0);
   };
   const std::vector<Timing> rows = job.run(timing_stage(study, bands.size()), measure).rows;
   const auto cycles = rows.begin() + bands.size();

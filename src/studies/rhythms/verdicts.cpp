@@ -22,8 +22,9 @@ Verdicts::Verdicts(const RhythmsStudy& study, const Bands& bands, const Timings&
     : study_(study), bands_(bands), timings_(timings) {
   add_covariates();
   add_cycles();
+  if (bands.spread.is_broad) add_spread();
   add_bands();
-  add_spread();
+  if (!bands.spread.is_broad) add_spread();
   add_leads();
   add_limits();
 }
