@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "studies/rhythms/links.hpp"
 #include "crowdspin/rhythms/bands.hpp"
+#include "crowdspin/rhythms/significance.hpp"
+#include "studies/rhythms/spread.hpp"
 
 namespace crowdspin::studies {
 
@@ -14,10 +15,11 @@ struct Bands {
   std::vector<double> threshold;
   std::vector<double> rate;
   std::vector<double> null_rate;
-  std::vector<double> effect;
+  std::vector<double> null_agreement;
   std::vector<double> p_value;
-  double usual_null_rate = 0;  ///< The median over the periods.
-  bool broad = false;  ///< The link rate is raised at nearly all periods, between the bands too.
+  std::vector<double> pair_p_value;  ///< [band, pair i < j]
+  double usual_null_rate = 0;        ///< The median over the periods.
+  Spread spread;
 
   [[nodiscard]] std::size_t size() const { return periods.size(); }
 };
@@ -25,7 +27,7 @@ struct Bands {
 /// The stages that `find_bands` runs.
 std::vector<Stage> band_stages(const RhythmsStudy& study, std::size_t bands);
 
-/// Chooses the bands, tests them, and stores /bands.
+/// Chooses the bands, tests them and their pairs, and stores /bands.
 Bands find_bands(Job& job, const RhythmsStudy& study, const Links& links);
 
 }  // namespace crowdspin::studies
