@@ -2,7 +2,6 @@
 
 #include "crowdspin/core/clock.hpp"
 #include "crowdspin/core/error.hpp"
-#include "crowdspin/core/frequency.hpp"
 
 namespace crowdspin {
 
@@ -19,9 +18,6 @@ double Series::to_samples(Duration duration, std::string_view option) const {
 
 std::string Series::describe_length(double length_in_samples) const {
   const double seconds = length_in_samples * step;
-  if (has_clock && step < 1 && seconds > 0) {
-    return fmt::format("{} ({})", describe_seconds(seconds), describe_hertz(1 / seconds));
-  }
   // Weekly data is spoken of in weeks.
   constexpr double week = 7 * 86'400;
   if (has_clock && step == week && length_in_samples < 10 && length_in_samples != 1) {

@@ -197,7 +197,8 @@ Peaks find_bands(const LinkCurve& links, const Lines& lines) {
 std::vector<Band> without_echoes(const std::vector<Band>& bands, std::span<const double> periods,
                                  const std::vector<double>& cycles, const Matrix<double>& values) {
   constexpr double unresolved_ratio = 1.2;
-  // At r times the period or frequency of a rhythm, an echo has under 1 / (8 r^2) of its variance.
+  // At r times the period or frequency of a rhythm, an echo has under 1 / (8 r^2) of its variance,
+  // or under an eighth if it is one of the first harmonics.
   constexpr double weakness = 8;
   if (bands.empty()) return {};
   std::vector<double> rhythms = each(bands, [&](const Band& band) { return periods[band.period]; });
@@ -210,8 +211,10 @@ std::vector<Band> without_echoes(const std::vector<Band>& bands, std::span<const
       const bool is_cycle = other >= bands.size();
       if (!is_cycle && bands[other].peak != Peak::power_of_channels) continue;
       const double ratio = std::max(rhythms[b] / rhythms[other], rhythms[other] / rhythms[b]);
+      const double harmonic = std::clamp(std::round(rhythms[other] / rhythms[b]), 2.0, 4.0);
+      const bool is_harmonic = std::abs(harmonic * rhythms[b] / rhythms[other] - 1) < 0.05;
       is_echo |= (is_cycle && ratio < unresolved_ratio) ||
-                 variances[other] > weakness * ratio * ratio * variances[b];
+                 variances[other] > weakness * (is_harmonic ? 1 : ratio * ratio) * variances[b];
     }
     if (!is_echo) kept.push_back(bands[b]);
   }

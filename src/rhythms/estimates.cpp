@@ -22,8 +22,8 @@ std::vector<std::vector<std::size_t>> blocks_of(std::span<const double> weight, 
   for (std::size_t k = 0; k < weight.size(); ++k) {
     if (weight[k] > 0) points.push_back(k);
   }
-  const auto count =
-      static_cast<std::size_t>(std::clamp(std::pow(points.size() / memory, 2.0 / 3), fewest_blocks, most_blocks));
+  const auto count = static_cast<std::size_t>(
+      std::clamp(std::pow(points.size() / memory, 2.0 / 3), fewest_blocks, most_blocks));
   std::vector<std::vector<std::size_t>> blocks(std::min(count, points.size()));
   for (std::size_t k = 0; k < points.size(); ++k) {
     blocks[k * blocks.size() / points.size()].push_back(points[k]);

@@ -1,6 +1,7 @@
 #include "crowdspin/rhythms/lines.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/math/distributions/fisher_f.hpp>
 #include <cmath>
 #include <numbers>
@@ -51,9 +52,11 @@ class SmoothSpectrum {
                           (i + 1 == periods.size() || power[i] >= power[i + 1]);
       if (is_top && stands_out(periods[i], power[i])) {
         const double centre = centre_of(periods[i]);
-        places.push_back(std::ranges::min_element(periods, {}, [centre](double period) {
-          return std::abs(std::log(period / centre));
-        }) - periods.begin());
+        places.push_back(std::ranges::min_element(periods, {},
+                                                  [centre](double period) {
+                                                    return std::abs(std::log(period / centre));
+                                                  }) -
+                         periods.begin());
       }
     }
     places.erase(std::unique(places.begin(), places.end()), places.end());
@@ -68,16 +71,21 @@ class SmoothSpectrum {
   /// The middle of the upper half of a peak of the variance, on a logarithmic axis. The very top of
   /// a broad line is mostly chance, and that of the power is pulled along by a red background.
   [[nodiscard]] double centre_of(double peak) const {
-    const double half = at(peak) / peak / 2;
+    constexpr double step = line_width / 8;
+    std::array<std::vector<double>, 2> sides;  // Towards shorter periods, and longer ones.
+    for (double away = step / 2; away < 3 * std::log(resolved_ratio); away += step) {
+      const double shorter = std::max(2.0, peak * std::exp(-away));
+      sides[0].push_back(at(shorter) / shorter);
+      sides[1].push_back(at(peak * std::exp(away)) / (peak * std::exp(away)));
+    }
+    const double foot = std::max(std::ranges::min(sides[0]), std::ranges::min(sides[1]));
+    const double half = (at(peak) / peak + foot) / 2;
     double sum = 0;
     double weights = 0;
-    for (const double step : {-line_width / 8, line_width / 8}) {
-      for (double away = step / 2; std::abs(away) < 2 * std::log(resolved_ratio); away += step) {
-        const double period = peak * std::exp(away);
-        const double weight = period >= 2 ? at(period) / period - half : 0;
-        if (!(weight > 0)) break;
-        sum += weight * away;
-        weights += weight;
+    for (const int side : {0, 1}) {
+      for (std::size_t k = 0; k < sides[side].size() && sides[side][k] > half; ++k) {
+        sum += (sides[side][k] - half) * (k + 0.5) * (side == 0 ? -step : step);
+        weights += sides[side][k] - half;
       }
     }
     return weights > 0 ? peak * std::exp(sum / weights) : peak;
@@ -88,7 +96,8 @@ class SmoothSpectrum {
     constexpr double widest_flank = 3;
     const double bins = 2 * std::sqrt(std::numbers::pi) * width_at(period);
     // Each bin has two degrees of freedom, and a flank about twice the peak's bins.
-    const double least_ratio = boost::math::quantile(boost::math::fisher_f(2 * bins, 4 * bins), 1 - chance);
+    const double least_ratio =
+        boost::math::quantile(boost::math::fisher_f(2 * bins, 4 * bins), 1 - chance);
     for (const double side : {-1.0, 1.0}) {
       std::vector<double> flank;
       for (const double ratio : geometric_grid(resolved_ratio, widest_flank, 1 + line_width)) {
@@ -171,7 +180,8 @@ struct EvenChannels {
 }  // namespace
 
 std::vector<double> line_variances(const Matrix<double>& values, std::span<const double> periods) {
-  const SmoothSpectrum spectrum(sum_of_rows(EvenChannels(values, periods).periodograms), values.columns());
+  const SmoothSpectrum spectrum(sum_of_rows(EvenChannels(values, periods).periodograms),
+                                values.columns());
   std::vector<double> variances;
   for (const double period : periods) variances.push_back(spectrum.at(period) / period);
   return variances;

@@ -50,14 +50,14 @@ class FineSpectra {
   Matrix<float> power_;
 };
 
-/// The mean power of noise about `place`, from the median within a quarter of the frequency. The
-/// taper spreads a line over two cycles a record to each side, which are left out.
+/// The mean power of noise about `place`, from the median between a fifth and a half of the
+/// frequency away. Nearer lie the skirts of a rhythm that wanders, and those of the taper.
 template <class Real>
 double power_beside(std::span<const Real> power, std::size_t place, double fineness) {
-  const auto nearest = static_cast<std::size_t>(2.5 * fineness);
-  const std::size_t farthest = std::max(place / 4, 3 * nearest);
+  const std::size_t nearest = std::max(place / 5, static_cast<std::size_t>(2.5 * fineness));
+  const std::size_t farthest = std::max(place / 2, 2 * nearest);
   std::vector<double> beside;
-  for (std::size_t away = nearest; away <= farthest; away += 1 + farthest / 64) {
+  for (std::size_t away = nearest; away <= farthest; away += 1 + farthest / 32) {
     if (place > away) beside.push_back(power[place - away]);
     if (place + away < power.size()) beside.push_back(power[place + away]);
   }

@@ -42,7 +42,8 @@ double lag_one_autocorrelation(std::span<const double> values) {
 }
 
 std::vector<double> without_lines(std::span<const double> values, double longest) {
-  // In noise, one bin in 250 has 8 times the median power.
+  // In noise, one bin in 250 has 8 times the median power. The parts are narrow enough to leave
+  // the broader peak of a rhythm that comes and goes.
   constexpr double most_over_median = 8;
   constexpr std::size_t fewest_bins = 32;
   Fourier<double> transform(values.size());
@@ -50,15 +51,15 @@ std::vector<double> without_lines(std::span<const double> values, double longest
   transform.forward();
   const std::span spectrum = transform.spectrum();
   for (auto first = static_cast<std::size_t>(values.size() / longest); first < spectrum.size();) {
-    const std::span octave =
-        spectrum.subspan(first, std::min(std::max(first, fewest_bins), spectrum.size() - first));
+    const std::span part =
+        spectrum.subspan(first, std::min(std::max(first / 6, fewest_bins), spectrum.size() - first));
     std::vector<double> power;
-    for (const std::complex<double> z : octave) power.push_back(std::norm(z));
+    for (const std::complex<double> z : part) power.push_back(std::norm(z));
     const double most = most_over_median * quantile(power, 0.5);
-    for (std::size_t k = 0; k < octave.size(); ++k) {
-      if (power[k] > most) octave[k] *= std::sqrt(most / power[k]);
+    for (std::size_t k = 0; k < part.size(); ++k) {
+      if (power[k] > most) part[k] *= std::sqrt(most / power[k]);
     }
-    first += octave.size();
+    first += part.size();
   }
   transform.inverse();
 

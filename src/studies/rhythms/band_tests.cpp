@@ -1,6 +1,7 @@
 #include "studies/rhythms/band_tests.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "crowdspin/core/collect.hpp"
@@ -24,11 +25,6 @@ Matrix<float> mean_over_pairs(const Matrix<float>& pairs, std::size_t bands) {
         rhythms::observed_mean(std::vector<double>(of_band.begin(), of_band.end())));
   }
   return means;
-}
-
-FamilyTest test_columns(const Matrix<float>& data, const Matrix<float>& null,
-                        const std::vector<std::size_t>& columns) {
-  return test_family(pick(first_row(data), columns), pick_columns(null, columns));
 }
 
 /// A seam can break a link in a surrogate and not in the data. So the data's rate is lowered by
@@ -62,7 +58,7 @@ PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
                          const std::vector<rhythms::Band>& peaks, const Probe& probe,
                          const Synchrony& data, const Synchrony& null) {
   // Bands that were given, or lines that no shift moves, were not chosen for their synchrony. They
-  // make small families of their own.
+  // make a small family of their own, for steady locking.
   std::vector<std::size_t> unchosen;
   for (std::size_t band = 0; band < peaks.size(); ++band) {
     if (peaks[band].peak == rhythms::Peak::power_of_channels) unchosen.push_back(band);
@@ -77,11 +73,10 @@ PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
                           ? test_family(rates, null.rate)
                           : test_family(pick(rates, columns), pick_columns(null.rate, columns)),
                       test_family(first_row(data.agreement), null.agreement),
-                      test_columns(data.agreement, null.agreement, unchosen),
-                      test_columns(mean_over_pairs(data.pairs, probe.bands),
-                                   mean_over_pairs(null.pairs, probe.bands), unchosen)};
+                      test_family(pick(first_row(mean_over_pairs(data.pairs, probe.bands)), unchosen),
+                  pick_columns(mean_over_pairs(null.pairs, probe.bands), unchosen))};
   correct_across(families);
-  const auto& [of_rates, of_agreement, agreement_at_lines, steady_at_lines] = families;
+  const auto& [of_rates, of_agreement, steady_at_lines] = families;
 
   PeriodTests tests{.p_value = {},
                     .score = {},
@@ -99,7 +94,7 @@ PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
   }
   for (std::size_t k = 0; k < unchosen.size(); ++k) {
     double& p_value = tests.p_value[unchosen[k]];
-    p_value = std::min({p_value, agreement_at_lines.p_value[k], steady_at_lines.p_value[k]});
+    p_value = std::min(p_value, steady_at_lines.p_value[k]);
   }
   return tests;
 }

@@ -81,7 +81,9 @@ std::vector<rhythms::Band> choose_bands(Job& job, const RhythmsStudy& study, con
   job.put("/sync/expected_link_rate", curve.expected);
   job.put("/sync/excess_trend", peaks.trend);
   job.put("/sync/power", study.lines.power);
-  return rhythms::without_echoes(peaks.bands, study.grid.periods, each(study.steady, &rhythms::SteadyCycle::period), study.series.values);
+  return rhythms::without_echoes(peaks.bands, study.grid.periods,
+                                 each(study.steady, &rhythms::SteadyCycle::period),
+                                 study.series.values);
 }
 
 rhythms::NullValues pair_null(const Synchrony& null) {

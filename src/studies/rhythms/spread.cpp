@@ -10,8 +10,9 @@ namespace {
 
 /// The places in the probe of the grid's periods that lie outside the significant bands. A rhythm
 /// reaches an octave to each side through the wavelet.
-std::vector<std::size_t> outside_bands(const RhythmsStudy& study, const std::vector<rhythms::Band>& peaks,
-                                       const Probe& probe, const PeriodTests& tests) {
+std::vector<std::size_t> outside_bands(const RhythmsStudy& study,
+                                       const std::vector<rhythms::Band>& peaks, const Probe& probe,
+                                       const PeriodTests& tests) {
   const std::vector<double>& grid = study.grid.periods;
   std::vector<std::size_t> places;
   for (std::size_t k = peaks.size(); k < probe.periods.size(); ++k) {
@@ -40,12 +41,14 @@ Spread find_spread(const RhythmsStudy& study, const std::vector<rhythms::Band>& 
   std::ranges::copy_if(outside, std::back_inserter(shown), is_raised);
 
   Spread spread;
-  spread.is_broad = std::ranges::any_of(shown, is_significant) && shown.size() >= broad_share * outside.size();
+  spread.is_broad =
+      std::ranges::any_of(shown, is_significant) && shown.size() >= broad_share * outside.size();
   if (!spread.is_broad) {
     // What joins a band through raised periods is that band's skirt.
     const auto is_skirt = [&](std::size_t k) {
       for (const std::ptrdiff_t step : {-1, 1}) {
-        for (std::size_t next = k; next >= peaks.size() && next < probe.periods.size() && is_raised(next); next += step) {
+        for (std::size_t next = k;
+             next >= peaks.size() && next < probe.periods.size() && is_raised(next); next += step) {
           if (!std::ranges::binary_search(outside, next)) return true;
         }
       }
@@ -58,7 +61,10 @@ Spread find_spread(const RhythmsStudy& study, const std::vector<rhythms::Band>& 
   spread.first = probe.periods[shown.front()];
   spread.last = probe.periods[shown.back()];
   if (spread.is_broad && !study.is_lagged()) {
-    spread.alignment = quantile(each(outside, [&](std::size_t k) { return data.agreement(0, k) - tests.null_agreement[k]; }), 0.5);
+    spread.alignment = quantile(
+        each(outside,
+             [&](std::size_t k) { return data.agreement(0, k) - tests.null_agreement[k]; }),
+        0.5);
   }
   return spread;
 }

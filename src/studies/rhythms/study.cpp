@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "crowdspin/core/collect.hpp"
+#include "crowdspin/core/frequency.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/rhythms/covariates.hpp"
@@ -173,6 +174,12 @@ RhythmsStudy::RhythmsStudy(Job& job, const RhythmsSettings& options, Series data
                             std::move(shared));
   if (finds_bands()) lines = rhythms::find_lines(background_shifts->moving(), grid.periods);
   if (background == "none") background_shifts.reset();
+}
+
+std::string RhythmsStudy::describe_cycle(double period) const {
+  std::string length = series.describe_length(period);
+  if (!series.has_clock || series.step >= 1) return length;
+  return fmt::format("{} ({})", length, describe_hertz(1 / (period * series.step)));
 }
 
 double RhythmsStudy::locking_bytes() const {

@@ -22,8 +22,10 @@ struct RhythmsStudy {
   [[nodiscard]] double locking_bytes() const;
   [[nodiscard]] double locking_seconds(std::size_t periods) const;
 
+  /// A period in samples, with its frequency where samples come faster than seconds.
+  [[nodiscard]] std::string describe_cycle(double period) const;
   [[nodiscard]] std::string describe_period(std::size_t index) const {
-    return series.describe_length(grid.periods[index]);
+    return describe_cycle(grid.periods[index]);
   }
   [[nodiscard]] std::size_t pairs() const {
     return series.channels() * (series.channels() - 1) / 2;

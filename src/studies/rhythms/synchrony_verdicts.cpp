@@ -23,26 +23,26 @@ std::string cycle_p_value(double p_value) {
   return p_value < 1e-6 ? "p < 1e-6" : fmt::format("p = {:.2g}", p_value);
 }
 
-/// The first and the last channel, if their intervals leave out 0 after a correction for the number
-/// of channels. Else nothing.
+/// The first and the last channel, if any channel's lead differs from 0 after a correction for their
+/// number. Else nothing.
 std::string who_leads(const Timing& timing, const RhythmsStudy& study) {
-  std::vector<std::size_t> clear;
+  std::vector<std::size_t> known;
+  double least = 1;
   for (std::size_t c = 0; c < timing.leads.size(); ++c) {
-    if (study.is_significant(timing.leads[c].p_value() * timing.leads.size())) clear.push_back(c);
+    if (!std::isnan(timing.leads[c].value)) known.push_back(c);
+    least = std::min(least, timing.leads[c].p_value() * timing.leads.size());
   }
-  if (clear.empty()) return "";
-  const auto [last, first] =
-      std::ranges::minmax(clear, {}, [&](std::size_t c) { return timing.leads[c].value; });
-  std::string text;
-  for (const auto& [channel, sign] : {std::pair(first, 1.0), std::pair(last, -1.0)}) {
+  if (known.empty() || !study.is_significant(least)) return "";
+  const auto describe = [&](std::size_t channel, std::string_view side) {
     const rhythms::BlockEstimate& lead = timing.leads[channel];
-    if (sign * lead.value <= 0) continue;
-    text += fmt::format("{}{} is {} by {} (+/- {})", text.empty() ? "" : ", and ",
-                        study.series.names[channel], sign > 0 ? "ahead" : "behind",
-                        study.series.describe_length(sign * lead.value),
-                        study.series.describe_length(lead.margin()));
-  }
-  return text;
+    return fmt::format("{} is {} by {} (+/- {}{})", study.series.names[channel], side,
+                       study.series.describe_length(std::abs(lead.value)),
+                       study.series.describe_length(lead.margin()),
+                       lead.margin() < std::abs(lead.value) ? "" : ", so not clearly");
+  };
+  const auto [last, first] =
+      std::ranges::minmax(known, {}, [&](std::size_t c) { return timing.leads[c].value; });
+  return describe(first, "ahead") + ", and " + describe(last, "behind");
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ void Verdicts::add_cycles() {
     const auto name = rhythms::calendar_name(cycle.period, study_.series);
     details.push_back(fmt::format(
         "{}: {:.1f}% of a channel's variance, alignment {}, {}{}.",
-        name ? "The " + *name : study_.series.describe_length(cycle.period), 100 * cycle.strength,
+        name ? "The " + *name : study_.describe_cycle(cycle.period), 100 * cycle.strength,
         with_interval(timings_.of_cycles[k].alignment, 1), cycle_p_value(cycle.p_value),
         study_.is_significant(cycle.p_value) ? "" : ", not significant"));
   }
@@ -107,7 +107,8 @@ std::string Verdicts::remarks_on(std::size_t band) const {
     const std::size_t at = bands_.periods[other];
     if (study_.lines.power[at] >
             std::max(2 * study_.lines.power[peak.period], study_.lines.power[carrier]) &&
-        grid[at] < 4 * grid[peak.period] && study_.cycle.makes_side_band(grid[at], grid[peak.period])) {
+        grid[at] < 4 * grid[peak.period] &&
+        study_.cycle.makes_side_band(grid[at], grid[peak.period])) {
       carrier = at;
     }
   }
@@ -189,7 +190,7 @@ void Verdicts::add_leads() {
     if (!text.empty()) details.push_back(fmt::format("{}: {}.", name, text));
   };
   for (const std::size_t k : significant(each(study_.steady, &rhythms::SteadyCycle::p_value))) {
-    add_timing("The cycle of " + study_.series.describe_length(study_.steady[k].period),
+    add_timing("The cycle of " + study_.describe_cycle(study_.steady[k].period),
                timings_.of_cycles[k]);
   }
   for (const std::size_t band : significant(bands_.p_value)) {
