@@ -57,6 +57,13 @@ class Group {
     return total;
   }
 
+  /// The same as a locking, from 0 to 1.
+  [[nodiscard]] double locking_with_others(std::size_t channel, std::span<const std::size_t> points) const {
+    double most = 0;
+    for (const std::size_t k : points) most += std::sqrt(std::norm(turned(channel, k)) * std::norm(sum_[k] - turned(channel, k)));
+    return most > 0 ? std::abs(against_others(channel, points)) / most : 0;
+  }
+
  private:
   [[nodiscard]] Phasor turned(std::size_t channel, std::size_t k) const {
     return Phasor(phasors_.values(channel, k)) * std::conj(turns_[channel]);
@@ -81,6 +88,20 @@ std::vector<double> centred_angles(const std::vector<Phasor>& turns) {
 /// (C - 1) / C of the way.
 double step_towards(Phasor against_others, std::size_t channels) {
   return std::arg(against_others) * (channels - 1.0) / channels;
+}
+
+/// The channels that take part in the rhythm. The others lock with the group far less than the best
+/// does, and no more than chance allows in `memories` independent phases.
+std::vector<std::size_t> members_of(const Group& group, std::size_t channels,
+                                    std::span<const std::size_t> points, double memories) {
+  std::vector<double> locking;
+  for (std::size_t c = 0; c < channels; ++c) locking.push_back(group.locking_with_others(c, points));
+  const double least = std::min(std::ranges::max(locking) / 3, 4 / std::sqrt(memories));
+  std::vector<std::size_t> members;
+  for (std::size_t c = 0; c < channels; ++c) {
+    if (locking[c] > least) members.push_back(c);
+  }
+  return members;
 }
 
 }  // namespace
@@ -145,14 +166,13 @@ std::vector<BlockEstimate> estimate_leads(const signal::PhaseSamples& phasors, d
   }
 
   const Group group(phasors, turns);
-  const std::vector<double> angles = centred_angles(turns);
-  Matrix<double> steps(blocks.size(), channels);
-  std::vector<bool> has_phase;
-  for (std::size_t c = 0; c < channels; ++c) {
-    const Phasor total = group.against_others(c, points);
-    has_phase.push_back(total != 0.0);
+  const std::vector<std::size_t> members = members_of(group, channels, points, points.size() / std::max(memory, 1.0));
+  const std::vector<double> angles = centred_angles(each(members, [&](std::size_t c) { return turns[c]; }));
+  Matrix<double> steps(blocks.size(), members.size());
+  for (std::size_t m = 0; m < members.size(); ++m) {
+    const Phasor total = group.against_others(members[m], points);
     for (std::size_t b = 0; b < blocks.size(); ++b) {
-      steps(b, c) = step_towards(total - group.against_others(c, blocks[b]), channels);
+      steps(b, m) = step_towards(total - group.against_others(members[m], blocks[b]), members.size());
     }
   }
   for (std::size_t b = 0; b < blocks.size(); ++b) {
@@ -160,9 +180,7 @@ std::vector<BlockEstimate> estimate_leads(const signal::PhaseSamples& phasors, d
     for (double& step : steps.row(b)) step -= middle;
   }
   std::vector<BlockEstimate> leads(channels);
-  for (std::size_t c = 0; c < channels; ++c) {
-    if (has_phase[c]) leads[c] = jackknife(angles[c], steps.column(c));
-  }
+  for (std::size_t m = 0; m < members.size(); ++m) leads[members[m]] = jackknife(angles[m], steps.column(m));
   return leads;
 }
 

@@ -67,6 +67,7 @@ PeriodGrid choose_periods(const PeriodRequest& request, const Series& series) {
   const double ratio = std::pow(10, 1 / request.per_decade);
   const std::set<double> bands(request.bands.begin(), request.bands.end());
   grid.periods = geometric_grid(shortest, longest, ratio);
+  grid.periods.back() = std::min(grid.periods.back(), longest);  // Against rounding.
   for (const double band : bands) {
     std::erase_if(grid.periods, [&](double period) {
       return std::abs(std::log(period / band)) < std::log(ratio) / 2;

@@ -50,7 +50,7 @@ class FineSpectra {
   Matrix<float> power_;
 };
 
-/// The mean power of noise about `place`, from the median between a fifth and a half of the
+/// The mean power of noise about `place`, from the lower quartile between a fifth and a half of the
 /// frequency away. Nearer lie the skirts of a rhythm that wanders, and those of the taper.
 template <class Real>
 double power_beside(std::span<const Real> power, std::size_t place, double fineness) {
@@ -61,7 +61,7 @@ double power_beside(std::span<const Real> power, std::size_t place, double finen
     if (place > away) beside.push_back(power[place - away]);
     if (place + away < power.size()) beside.push_back(power[place + away]);
   }
-  return quantile(beside, 0.5) / std::numbers::ln2;
+  return quantile(beside, 0.25) / -std::log(0.75);
 }
 
 /// Each channel in units of its own variance.

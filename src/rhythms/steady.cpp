@@ -65,34 +65,36 @@ double known_p_value(const Matrix<double>& values, double period) {
   return harmonics * least;
 }
 
-/// How far the blocks' phases scatter about their mean, beyond `noise`, the variance that the
-/// spectrum beside the line gives a coefficient. In radians squared.
-double wandering(const Coefficients& blocks, double noise) {
+/// Above 0 if the blocks' phases scatter too much for a steady cycle, in radians squared. `noise` is
+/// the variance that the spectrum beside the line gives a coefficient.
+double unsteadiness(const Coefficients& blocks, double noise, double repeats) {
+  constexpr double unnoticed = 0.05 * 0.05;
+  constexpr double most_diffusion_a_cycle = 0.02;
   const double count = observed_blocks(blocks);
   const std::complex<double> centre = total_of(blocks) / count;
-  double squares = 0;
-  for (const std::complex<double> block : blocks) squares += std::pow((block / centre).imag(), 2);
+  double scatter = 0;
+  for (const std::complex<double> block : blocks) {
+    scatter += std::pow((block / centre).imag(), 2) / (count - 1);
+  }
   // Half of the noise lies across the line. As much again allows for the scatter of both estimates.
-  return squares / (count - 1) - noise / std::norm(centre);
+  const double of_noise = noise / std::norm(centre) + unnoticed;
+  // In few cycles noise could hide a phase that diffuses, which scatters by a 15th of its total.
+  return scatter - std::min(of_noise, most_diffusion_a_cycle * repeats / 15);
 }
 
 /// Free oscillators of one frequency are lines too, but their phases wander. They get 1.
 double searched_p_value(const Matrix<double>& values, const SharpLine& line) {
-  constexpr double most_wandering = 0.05 * 0.05;
   std::vector<double> p_values(values.rows());
-  std::vector<double> wanderings(values.rows());
+  std::vector<double> excess(values.rows());
   parallel_for(values.rows(), [&](std::size_t c) {
     const CycleBlocks blocks(values.row(c), line.period);
     const Coefficients coefficients = blocks.coefficients(1);
     p_values[c] = line.tries * line_p_value(coefficients);
-    wanderings[c] =
-        wandering(coefficients, line.noise[c] / blocks.variance() / blocks.block_length());
+    if (p_values[c] >= 1) return;
+    excess[c] = unsteadiness(coefficients, line.noise[c] / blocks.variance() / blocks.block_length(),
+                             values.columns() / line.period);
   });
-  double sum = 0;
-  for (std::size_t c = 0; c < values.rows(); ++c) {
-    if (p_values[c] < 1) sum += wanderings[c] - most_wandering;
-  }
-  return sum < 0 ? shared_p_value(p_values) : 1;
+  return mean(excess) < 0 ? shared_p_value(p_values) : 1;
 }
 
 /// Within half a cycle over the record.

@@ -51,8 +51,8 @@ std::vector<double> without_lines(std::span<const double> values, double longest
   transform.forward();
   const std::span spectrum = transform.spectrum();
   for (auto first = static_cast<std::size_t>(values.size() / longest); first < spectrum.size();) {
-    const std::span part =
-        spectrum.subspan(first, std::min(std::max(first / 6, fewest_bins), spectrum.size() - first));
+    const std::span part = spectrum.subspan(
+        first, std::min(std::max(first / 6, fewest_bins), spectrum.size() - first));
     std::vector<double> power;
     for (const std::complex<double> z : part) power.push_back(std::norm(z));
     const double most = most_over_median * quantile(power, 0.5);

@@ -36,7 +36,8 @@ BlockEstimate difference(const BlockEstimate& first, const BlockEstimate& second
 /// The course at the points, `step` samples apart, whose sample has `condition`.
 Course within(Course course, double step, std::span<const std::int8_t> of_sample, int condition);
 
-/// The angle by which each channel is ahead of the group, which add up to 0.
+/// The angle by which each channel is ahead of the group, which add up to 0. A channel that takes
+/// no part in the rhythm has none.
 std::vector<BlockEstimate> estimate_leads(const signal::PhaseSamples& phasors, double memory);
 
 /// The period at which the phases really advance, in samples. It takes more than two points a

@@ -69,11 +69,11 @@ PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
     return std::ranges::find(probe.rate_periods, period) - probe.rate_periods.begin();
   };
   const std::vector<std::size_t> columns = each(probe.periods, column_of);
-  std::array families{study.finds_bands()
-                          ? test_family(rates, null.rate)
+  std::array families{
+      study.finds_bands() ? test_family(rates, null.rate)
                           : test_family(pick(rates, columns), pick_columns(null.rate, columns)),
-                      test_family(first_row(data.agreement), null.agreement),
-                      test_family(pick(first_row(mean_over_pairs(data.pairs, probe.bands)), unchosen),
+      test_family(first_row(data.agreement), null.agreement),
+      test_family(pick(first_row(mean_over_pairs(data.pairs, probe.bands)), unchosen),
                   pick_columns(mean_over_pairs(null.pairs, probe.bands), unchosen))};
   correct_across(families);
   const auto& [of_rates, of_agreement, steady_at_lines] = families;

@@ -10,7 +10,7 @@ namespace {
 using InConditions = std::array<rhythms::BlockEstimate, 2>;
 
 std::vector<rhythms::BlockEstimate> compare_measure(Job& job, const std::string& name,
-                                                    const std::vector<InConditions>& values) {
+                                                    const std::vector<InConditions>& values, double bound) {
   std::vector<rhythms::BlockEstimate> changes =
       each(values, [](const InConditions& in) { return rhythms::difference(in[0], in[1]); });
   const tasks::Shape shape{values.size(), 2};
@@ -20,7 +20,7 @@ std::vector<rhythms::BlockEstimate> compare_measure(Job& job, const std::string&
                         }),
                  shape});
   job.put(name + "_difference", each(changes, &rhythms::BlockEstimate::value));
-  job.put(name + "_difference_interval", {intervals_of(changes), shape});
+  job.put(name + "_difference_interval", {intervals_of(changes, bound), shape});
   return changes;
 }
 
@@ -30,8 +30,8 @@ Contrast compare_conditions(Job& job, const RhythmsStudy& study, const Bands& ba
                             const std::vector<Timing>& timings) {
   job.put("/contrast/condition", study.series.conditions.names);
   Contrast contrast{
-      compare_measure(job, "/contrast/alignment", each(timings, &Timing::alignment_in)),
-      compare_measure(job, "/contrast/link_rate", each(timings, &Timing::link_rate_in)),
+      compare_measure(job, "/contrast/alignment", each(timings, &Timing::alignment_in), 2),
+      compare_measure(job, "/contrast/link_rate", each(timings, &Timing::link_rate_in), 1),
       {}};
   // Bonferroni's correction, over the measures and the significant bands. Alignment counts locking
   // without delay, so --measure lagged leaves it out.

@@ -23,8 +23,8 @@ std::string cycle_p_value(double p_value) {
   return p_value < 1e-6 ? "p < 1e-6" : fmt::format("p = {:.2g}", p_value);
 }
 
-/// The first and the last channel, if any channel's lead differs from 0 after a correction for their
-/// number. Else nothing.
+/// The first and the last channel, if any channel's lead differs from 0 after a correction for
+/// their number. Else nothing.
 std::string who_leads(const Timing& timing, const RhythmsStudy& study) {
   std::vector<std::size_t> known;
   double least = 1;
