@@ -21,9 +21,10 @@ def _by_lag(run: Run, section: Section) -> None:
                     "length, so short lags say little about direction.",
                     height=run.panel_height() + 0.3)
     def draw(figure: Figure) -> None:
-        lag, entropy = run.array("/flows/lag") * run.per_sample, run.array("/flows/entropy_by_lag")
+        unit, per_sample = run.time_unit_for(run.periods[0])
+        lag, entropy = run.array("/flows/lag") * per_sample, run.array("/flows/entropy_by_lag")
         null = run.array("/range/entropy_by_lag") if "/range" in run.result else None
-        for source, axes in enumerate(run.panels(figure, f"lag ({run.unit})", "bits", sharey=True)):
+        for source, axes in enumerate(run.panels(figure, f"lag ({unit})", "bits", sharey=True)):
             for target in np.flatnonzero(np.arange(run.bands) != source):
                 if null is not None:
                     shade(axes, lag, null[:, source, target], color=run.colours[target], alpha=0.15)

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from ...section import Section
 from ...sources import Array
-from ...style import BLUE, GREY, NULL_RANGE, ORANGE, number
+from ...style import BLUE, GREY, NULL_RANGE, ORANGE
+from .bands import tabulate_bands
 from .run import Run, draw_bars, quietly, range_columns, shade
 
 _MOST_COLUMNS = 1500
@@ -19,24 +20,16 @@ def _edges(periods: Array) -> Array:
     return np.asarray(np.exp(np.r_[logs[0] - half[0], logs[:-1] + half, logs[-1] + half[-1]]))
 
 
-def _period_ticks(run: Run) -> tuple[Array, list[str]]:
-    ends = run.periods[[0, -1]] * run.per_sample
-    round_ones = np.outer(10.0 ** np.arange(-3, 9), [1, 2, 5]).ravel()
-    ticks = round_ones[(round_ones >= ends[0]) & (round_ones <= ends[1])]
-    ticks = ticks if len(ticks) > 1 else ends
-    return ticks, [number(period, 3) for period in ticks]
-
-
 def _link_map(run: Run, axes: Axes, links: Array, first_column: int) -> None:
     step = run.result.integer("/sync/links_step")
     joined = -(-links.shape[1] // _MOST_COLUMNS)
     columns = links.shape[1] // joined
     means = quietly(np.nanmean, links[:, :columns * joined].reshape(len(links), -1, joined), axis=2)
-    unit, per_sample = run.unit_for(run.samples)
+    unit, per_sample = run.time_unit_for(run.samples)
     times = (first_column + joined * np.arange(columns + 1)) * step * per_sample
     mesh = axes.pcolorfast(times, np.log10(_edges(run.periods) * run.per_sample), means, vmin=0,
                            cmap=colormaps["viridis"].with_extremes(bad=NULL_RANGE))
-    ticks, labels = _period_ticks(run)
+    ticks, labels = run.period_ticks()
     axes.set_yticks(np.log10(ticks), labels)
     axes.set(xlabel=f"time from the start ({unit})", ylabel=f"period ({run.unit})")
     axes.figure.colorbar(mesh, ax=axes, label="linked pairs", pad=0.01)
@@ -50,7 +43,8 @@ def _over_time(run: Run, section: Section) -> None:
         links = run.array("/sync/links")
         whole, detail = figure.subplots(2)
         _link_map(run, whole, links, 0)
-        width = int(8 * run.periods[-1] / run.result.integer("/sync/links_step"))
+        slowest = max(run.band_periods[run.significant], default=run.periods[-1])
+        width = int(8 * slowest / run.result.integer("/sync/links_step"))
         width = min(max(width, links.shape[1] // 20), links.shape[1] // 2)
         totals = np.r_[0, np.nansum(links, axis=0).cumsum(dtype=float)]
         first = int(np.argmax(totals[width:] - totals[:-width]))
@@ -83,24 +77,12 @@ def _by_period(run: Run, section: Section) -> None:
             panels[1].set_ylabel("excess, detrended (%)")
         for axes in panels:
             run.mark_bands(axes)
-            axes.set(xscale="log", xlabel=f"period ({run.unit})")
-            axes.set_xticks(*_period_ticks(run))
-            axes.minorticks_off()
+            run.period_axis(axes)
 
     section.table("periods", "The threshold of locking and the link rate at each period.", {
-        f"period ({run.unit})": x, "threshold": run.array("/sync/threshold"), "link rate": rate,
+        f"period ({run.unit})": x, **run.hertz_column(run.periods),
+        "threshold": run.array("/sync/threshold"), "link rate": rate,
         **range_columns(null)}, rows_shown=3)
-
-
-def _bands(run: Run, section: Section) -> None:
-    section.table("bands", "The bands (Table S1). In figures, * marks the significant ones.", {
-        **{f"{name} ({run.unit})": run.array(f"/bands/{path}") * run.per_sample for name, path in
-           (("period", "period"), ("shortest", "first_period"), ("longest", "last_period"))},
-        "link rate": run.array("/bands/link_rate"),
-        "surrogates, mean": run.array("/bands/null_link_rate"),
-        "effect (s.d.)": run.array("/bands/effect"), "p": run.array("/bands/p_value"),
-        "significant": run.significant,
-        "harmonic of the cycle": [k or None for k in run.array("/bands/harmonic")]})
 
 
 def _pairs(run: Run, section: Section) -> None:
@@ -140,8 +122,8 @@ def describe(run: Run, section: Section) -> None:
     section.heading("Links and bands")
     _over_time(run, section)
     _by_period(run, section)
-    if run.bands:
-        _bands(run, section)
+    if run.bands and not run.has_cycle_test:  # Else the table stands with the alignment.
+        tabulate_bands(run, section)
     if run.bands and "/episodes" in run.result:
         _pairs(run, section)
     if "/stability" in run.result:

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from matplotlib.figure import Figure
 
 from ...result import Result
 from ...sources import Array
-from ...style import GREY, INK, NULL_RANGE, RED, label
+from ...style import GREY, INK, NULL_RANGE, RED, label, number
 
-_UNITS = (("d", 86_400.0), ("h", 3600.0), ("min", 60.0), ("s", 1.0), ("ms", 1e-3))
+# Each unit's name, its seconds, and how many of it a length must have to be given in it.
+_UNITS = (("years", 31_557_600.0, 0.995), ("weeks", 604_800.0, 10), ("d", 86_400.0, 2),
+          ("h", 3600.0, 2), ("min", 60.0, 2), ("s", 1.0, 2), ("ms", 1e-3, 2))
 _PANELS_A_ROW = 4
 
 
@@ -24,6 +27,9 @@ class Run:
         series = result.attributes("/series")
         self.has_clock, self.has_dates = bool(series["has_clock"]), bool(series["has_dates"])
         self.start, self.step = result.number("/series/start"), result.number("/series/step")
+        self.has_hertz = self.has_clock and self.step < 1
+        self.segmented = "/series/segment_start" in result
+        self.lagged = result.option("measure") == "lagged"
         self.samples = result.shape("/series/values")[1]
         self.channels = result.texts("/series/channel")
         self.periods = result.array("/sync/period")
@@ -37,21 +43,49 @@ class Run:
         self.marked_names = [name + "*" * bool(found)
                              for name, found in zip(self.names, self.significant)]
         self.colours = colormaps["plasma"](np.linspace(0.05, 0.8, self.bands))
+        self.has_cycle_test = "/cycles" in result  # Results of release 1.0 have none.
+        self.cycle_periods = result.array("/cycles/period") if self.has_cycle_test else np.empty(0)
 
     def unit_for(self, samples: float) -> tuple[str, float]:
-        """The largest unit of which this length has two, and a sample's length in it."""
+        """The largest unit that suits this length or the step, and a sample's length in it."""
         if not self.has_clock:
             return "samples", 1.0
-        name, seconds = next((unit for unit in _UNITS if samples * self.step >= 2 * unit[1]),
-                             _UNITS[-1])
+        name, seconds, _ = next((unit for unit in _UNITS if self.step >= unit[1]
+                                 or samples * self.step >= unit[1] * unit[2]), _UNITS[-1])
         return name, self.step / seconds
+
+    def time_unit_for(self, samples: float) -> tuple[str, float]:
+        """The same for times and lags, which count samples in a record of segments."""
+        return ("samples", 1.0) if self.segmented else self.unit_for(samples)
 
     def length(self, samples: float) -> str:
         unit, per_sample = self.unit_for(samples)
-        return f"{float(f'{samples * per_sample:.3g}'):g} {unit}"
+        amount = float(f"{samples * per_sample:.3g}")
+        return f"{amount:g} {unit[:-1] if amount == 1 and len(unit) > 3 else unit}"
+
+    def hertz_column(self, periods: Array) -> dict[str, Array]:
+        """For a table, if the step is below a second."""
+        return {"frequency (Hz)": 1 / (periods * self.step)} if self.has_hertz else {}
+
+    def period_ticks(self) -> tuple[Array, list[str]]:
+        ends = self.periods[[0, -1]] * self.per_sample
+        for digits in [1, 2, 5], [1, 3], [1]:
+            round_ones = np.outer(10.0 ** np.arange(-3, 9), digits).ravel()
+            ticks = round_ones[(round_ones >= ends[0]) & (round_ones <= ends[1])]
+            if len(ticks) <= 7:
+                break
+        ticks = ticks if len(ticks) > 1 else ends
+        return ticks, [number(period, 3) for period in ticks]
+
+    def period_axis(self, axes: Axes) -> None:
+        axes.set(xscale="log", xlabel=f"period ({self.unit})")
+        axes.set_xticks(*self.period_ticks())
+        axes.minorticks_off()
 
     def times(self, samples: Array) -> Array:
         """For a table: dates, seconds or sample numbers."""
+        if self.segmented:
+            return samples
         seconds = self.start + self.step * samples
         if not self.has_dates:
             return np.asarray(seconds)
@@ -59,7 +93,7 @@ class Run:
         return np.asarray(dates.astype("datetime64[s]") if self.step >= 1 else dates).astype(str)
 
     def panel_height(self, row_height: float = 2.1) -> float:
-        return 0.5 + row_height * math.ceil(self.bands / _PANELS_A_ROW)
+        return grid_height(self.bands, row_height)
 
     def panels(self, figure: Figure, x_label: str = "", y_label: str = "",
                **shared: Any) -> list[Axes]:
@@ -92,10 +126,41 @@ class Run:
         axes.set_xticks([])
         axes.set_yticks(range(len(names) * rows), names if rows else [], size=6.5)
 
+    def rows_height(self) -> float:
+        """Of a panel with a row for each channel."""
+        return 0.8 + min(0.16 * max(len(self.channels), 5), 7.5)
+
+    def name_rows(self, axes: Axes) -> None:
+        """A row for each channel, from the top. Beyond 64 channels, only some are named."""
+        rows = range(0, len(self.channels), math.ceil(len(self.channels) / 64))
+        axes.set_yticks(rows, [label(self.channels[row], 18) for row in rows],
+                        size=8 if len(rows) <= 40 else 6.5)
+        axes.set_ylim(len(self.channels) - 0.5, -0.5)
+        axes.tick_params(labelleft=axes.get_subplotspec().is_first_col())
+
     def mark_bands(self, axes: Axes) -> None:
         for period, found in zip(self.band_periods, self.significant):
             axes.axvline(period * self.per_sample, color=RED if found else INK, linewidth=0.8,
                          linestyle="-" if found else ":", zorder=1.5)
+
+
+def grid_height(panels: int, row_height: float) -> float:
+    return 0.5 + row_height * math.ceil(panels / _PANELS_A_ROW)
+
+
+def grid_width(panels: int) -> float:
+    return 5.0 if panels == 1 else 8.0
+
+
+def titled_panels(figure: Figure, titles: Sequence[str]) -> list[Axes]:
+    rows = math.ceil(len(titles) / _PANELS_A_ROW)
+    grid = figure.add_gridspec(rows, math.ceil(len(titles) / rows))
+    return [figure.add_subplot(grid[place], title=title) for place, title in enumerate(titles)]
+
+
+def interval_columns(intervals: Array, quantity: str) -> dict[str, Array]:
+    """95% intervals as [row, bound], for a table."""
+    return {f"{quantity}, low": intervals[:, 0], f"{quantity}, high": intervals[:, 1]}
 
 
 def quietly(function: Any, *arguments: Any, **options: Any) -> Array:
