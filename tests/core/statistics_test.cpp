@@ -55,4 +55,65 @@ TEST(PValue, AFamilyKeepsItsLevelWhateverTheScales) {
   EXPECT_NEAR(claims, 0.05 * trials, 4 * std::sqrt(trials * 0.05 * 0.95));
 }
 
+namespace {
+
+/// Four tests on 99 surrogates, without an effect.
+FamilyTest drawn_family(Random& random, double undrawn_share) {
+  const auto draw = [&] { return random.normal(); };
+  Matrix<double> surrogates(99, 4);
+  std::vector<double> observed(4);
+  std::ranges::generate(surrogates.flat(), draw);
+  std::ranges::generate(observed, draw);
+  return test_family(observed, surrogates, undrawn_share);
+}
+
+/// The share of trials in which any of four families without an effect has a finding.
+double false_claims_across(int trials, double undrawn_share) {
+  Random random;
+  double claims = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    std::vector<FamilyTest> families(4);
+    for (FamilyTest& family : families) family = drawn_family(random, undrawn_share);
+    correct_across(families);
+    claims += std::ranges::any_of(families, [](const FamilyTest& family) {
+      return std::ranges::min(family.p_value) <= 0.05;
+    });
+  }
+  return claims / trials;
+}
+
+}  // namespace
+
+TEST(PValue, FamiliesKeepTheirLevelTogether) {
+  EXPECT_NEAR(false_claims_across(2000, 0), 0.05, 4 * std::sqrt(0.05 * 0.95 / 2000));
+}
+
+TEST(PValue, FamiliesWithUndrawnRotationsKeepTheirLevelTogether) {
+  EXPECT_LT(false_claims_across(2000, 0.02), 0.05 + 4 * std::sqrt(0.05 * 0.95 / 2000));
+}
+
+TEST(PValue, ALongTailedFamilyDoesNotHideAnother) {
+  // The second family's maxima run from 2 to 20, and the first's only up to 2.
+  std::vector<FamilyTest> families(2);
+  for (int s = 0; s < 99; ++s) {
+    families[0].null.largest_scores.push_back(s / 49.0);
+    families[1].null.largest_scores.push_back(2 + 18 * (98 - s) / 98.0);
+  }
+  for (FamilyTest& family : families) family.score = family.p_value = {4};
+  correct_across(families);
+  EXPECT_DOUBLE_EQ(families[0].p_value[0], 0.01);
+  EXPECT_GT(families[1].p_value[0], 0.5);
+}
+
+TEST(PValue, HalfOfTheUndrawnRotationsCountAsLargerThanAllDrawn) {
+  Matrix<double> surrogates(100, 1);
+  for (std::size_t s = 0; s < 100; ++s) surrogates(s, 0) = s;
+  const auto p_value = [&](double observed, double share) {
+    return test_family(std::vector{observed}, surrogates, share).p_value[0];
+  };
+  EXPECT_DOUBLE_EQ(p_value(99.5, 0), 1.0 / 101);
+  EXPECT_DOUBLE_EQ(p_value(99.5, 0.1), 6.0 / 101);
+  EXPECT_DOUBLE_EQ(p_value(1000, 0.1), 1.0 / 101);
+}
+
 }  // namespace crowdspin

@@ -11,7 +11,7 @@ namespace {
 
 Background background_of(signal::SyntheticKind kind, std::size_t samples) {
   const Series series = testing::synthetic_series(kind, samples);
-  return Background::fit(series, detect_cycle(series));
+  return Background::fit(series, testing::cycle_of(series));
 }
 
 TEST(Background, FindsSwellsAndWeekendsWhereThereAreSome) {
@@ -41,7 +41,7 @@ TEST(Background, ItsResidualsRestoreTheData) {
 TEST(Background, ShiftsAboutItKeepEachDaysLevel) {
   const Series series = testing::synthetic_series(signal::SyntheticKind::trend, 8 * 1440);
   const Cycle days{1440, 1440};
-  const ChannelShifts shifts(series.values, days, Background::fit(series, days));
+  const ChannelShifts shifts(series, days, {}, Background::fit(series, days));
   std::vector<double> shifted(series.samples());
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     shifts.shift(0, RandomKey(seed), shifted);

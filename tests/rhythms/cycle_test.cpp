@@ -7,6 +7,7 @@ namespace crowdspin::rhythms {
 namespace {
 
 using signal::SyntheticKind;
+using testing::cycle_of;
 using testing::synthetic_series;
 using testing::without_clock;
 
@@ -14,17 +15,17 @@ TEST(Cycle, TheClockGivesDaysAndWeeks) {
   for (const auto kind : {SyntheticKind::nights, SyntheticKind::trend, SyntheticKind::sparse,
                           SyntheticKind::bursty, SyntheticKind::spiky}) {
     const Series series = synthetic_series(kind, 12'000);
-    EXPECT_EQ(describe_shifts(detect_cycle(series), series), "whole days");
+    EXPECT_EQ(describe_shifts(cycle_of(series), series), "whole days");
   }
   for (const std::size_t days : {15, 30, 125}) {
     const Series series = synthetic_series(SyntheticKind::commute, 96 * days);
-    EXPECT_EQ(describe_shifts(detect_cycle(series), series), "whole weeks") << days;
+    EXPECT_EQ(describe_shifts(cycle_of(series), series), "whole weeks") << days;
   }
 }
 
 TEST(Cycle, IsFoundWithoutAClock) {
   const auto found = [](SyntheticKind kind) {
-    return detect_cycle(without_clock(synthetic_series(kind, 12'000))).length;
+    return cycle_of(without_clock(synthetic_series(kind, 12'000))).length;
   };
   EXPECT_EQ(found(SyntheticKind::commute), 672);
   EXPECT_NEAR(found(SyntheticKind::nights), 1440, 5);
@@ -36,7 +37,7 @@ TEST(Cycle, NoiseAndPassingRhythmsAreSeldomTakenForOne) {
   for (std::uint64_t seed = 1; seed <= 10; ++seed) {
     for (const auto& rhythms : {std::vector<double>{}, std::vector<double>{20, 70}}) {
       const Series series = synthetic_series(SyntheticKind::flat, 12'000, seed, rhythms);
-      found += detect_cycle(without_clock(series)).exists() ? 1 : 0;
+      found += cycle_of(without_clock(series)).exists() ? 1 : 0;
     }
   }
   EXPECT_LE(found, 3);

@@ -12,21 +12,22 @@ using ::testing::ElementsAre;
 using ::testing::IsNan;
 
 /// 19 surrogates of two statistics, which run from 1 to 19 in opposite orders.
-template <class Real = double>
-Matrix<Real> opposed_null() {
-  Matrix<Real> null(19, 2);
+NullValues opposed_null() {
+  Matrix<double> null(19, 2);
   for (std::size_t s = 0; s < 19; ++s) {
     null(s, 0) = s + 1;
     null(s, 1) = 19 - s;
   }
-  return null;
+  return {null};
 }
 
-TEST(Significance, GivenBandsAreTheWholeFamily) {
-  const std::vector<double> rates{17.5, 17.5};
-  EXPECT_THAT(test_link_rates(rates, opposed_null<float>(), {}).p_value, ElementsAre(0.25, 0.25));
-  EXPECT_THAT(test_link_rates(rates, opposed_null<float>(), std::vector<std::size_t>{1}).p_value,
-              ElementsAre(IsNan(), 0.15));
+TEST(Significance, FindingsOnInsignificantBandsAreNotInTheOthersFamily) {
+  const std::vector observed{17.5, 17.5};
+  const std::vector nulls{opposed_null()};
+  EXPECT_THAT(test_dependent(observed, nulls, std::vector{0.05, 0.05}, 0.05).own_p_value,
+              ElementsAre(0.25, 0.25));
+  EXPECT_THAT(test_dependent(observed, nulls, std::vector{0.4, 0.05}, 0.05).own_p_value,
+              ElementsAre(0.25, 0.15));
 }
 
 TEST(Significance, AFindingIsNoStrongerThanItsBand) {
@@ -37,7 +38,7 @@ TEST(Significance, AFindingIsNoStrongerThanItsBand) {
 }
 
 TEST(Significance, AFindingMustBeatEveryNull) {
-  const std::vector nulls{opposed_null(), Matrix<double>(19, 2, 100)};
+  const std::vector nulls{opposed_null(), NullValues{Matrix<double>(19, 2, 100)}};
   EXPECT_THAT(
       test_dependent(std::vector{100.0, 101.0}, nulls, std::vector{0.05, 0.05}, 0.05).p_value,
       ElementsAre(1, ::testing::Lt(1)));

@@ -9,6 +9,8 @@
 
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/series.hpp"
+#include "crowdspin/core/statistics.hpp"
+#include "crowdspin/signal/wavelet.hpp"
 #include "signal/reference.hpp"
 #include "signal/samples.hpp"
 #include "support/checks.hpp"
@@ -110,8 +112,7 @@ TEST(Locking, SpinsAndTracesFollowFromTheEpisodes) {
   }
   const Spins spins = locking.spins(0, usual_threshold);
   EXPECT_TRUE(spins.up == up);
-  EXPECT_EQ(spins.begin, 80);
-  EXPECT_EQ(spins.end, 4920);
+  for (std::size_t t = 0; t < 5000; ++t) ASSERT_EQ(spins.inside[t], t >= 80 && t < 4920) << t;
 
   const LinkTrace trace = locking.trace_links(0, usual_threshold);
   EXPECT_EQ(trace.links, links);
@@ -209,6 +210,82 @@ TEST(Locking, RefusesUnusablePeriods) {
 TEST(Locking, MemoryDoesNotGrowWithThePairs) {
   const LockingSettings settings{.periods = {10, 180}};
   EXPECT_LT(Locking::bytes_needed(448, 24'480, settings), 100e6);
+}
+
+TEST(Locking, HandsOutTheWaveletsCoefficientsAwayFromEndsAndGaps) {
+  Matrix<double> data = white_noise(2, 6001);
+  std::fill(&data(1, 1000), &data(1, 1040), missing);
+  data(0, 2000) = missing;
+  Locking locking(data, {.periods = {20}, .segment_starts = {4000}});
+  const PhaseSamples coefficients = locking.coefficients(0, 4);
+  const PhaseSamples phasors = locking.phasors(0, 4);
+  EXPECT_NEAR(phasors.step, 5, 0.1);
+  ASSERT_GE(phasors.points() * phasors.step, 6001);
+  for (std::size_t c = 0; c < 2; ++c) {
+    const auto plain = morlet_transform(data.row(c), 20);
+    std::vector<double> observed(data.row(c).begin(), data.row(c).end());
+    std::erase_if(observed, is_missing);
+    const double deviation = standard_deviation(observed);
+    const auto is_known = [c](std::size_t t) {
+      return t >= 30 && t < 5971 && (t < 3970 || t >= 4030) && (c == 0 || t < 970 || t >= 1070);
+    };
+    for (std::size_t k = 0; k < phasors.points(); ++k) {
+      const double time = k * phasors.step;
+      const auto t = static_cast<std::size_t>(time);
+      const std::complex<double> z = coefficients.values(c, k);
+      const std::complex<double> unit = phasors.values(c, k);
+      if (is_known(t) == is_known(t + 1)) {
+        ASSERT_EQ(z != 0.0, is_known(t)) << c << " " << time;
+      }
+      ASSERT_EQ(unit == 0.0, z == 0.0);
+      if (z == 0.0) continue;
+      // At this period, times are rounded to half a sample, over which the envelope is straight.
+      const double part = std::round(2 * (time - t)) / 2;
+      const double turn = 2 * std::numbers::pi / 20;
+      const std::complex<double> expected =
+          (1 - part) * plain[t] * std::polar(1.0, turn * part) +
+          part * plain[t + 1] * std::polar(1.0, turn * (part - 1));
+      // The envelope bends by about 0.12 / 20^2 a sample, of which a chord misses an eighth.
+      ASSERT_LT(std::abs(z * deviation - expected), 3e-4) << c << " " << time;
+      if (std::abs(z) > 0.01) {
+        ASSERT_LT(std::abs(unit - z / std::abs(z)), 1e-3) << c << " " << time;
+      }
+    }
+  }
+}
+
+TEST(Locking, TheLaggedMeasureIsThePlainCiPLV) {
+  constexpr std::size_t samples = 3001;
+  Matrix<double> data = white_noise(3, samples);
+  std::ranges::copy(data.row(0), data.row(2).begin());
+  const auto a = reference::morlet(data.row(0), 20, 1, 4096);
+  const auto b = reference::morlet(data.row(1), 20, 1, 4096);
+  testing::on_every_target([&] {
+    Matrix<float> found(9, samples);
+    Locking(data, {.periods = {20}, .measure = Measure::lagged}).measure(0, found.flat());
+    for (std::size_t t = 80; t + 80 < samples; t += 7) {
+      reference::Complex m;
+      for (std::size_t u = t - 80; u <= t + 80; ++u) {
+        m += std::polar(u == t - 80 || u == t + 80 ? 0.5 : 1, std::arg(a[u] / b[u])) / 160.0;
+      }
+      const double rest = 1 - m.real() * m.real();
+      // m errs by 1/32, as in expect_plain_links, and the measure's slope is under 1 / rest.
+      ASSERT_NEAR(found(1, t), std::abs(m.imag()) / std::sqrt(rest), 1 / (32 * rest)) << t;
+      ASSERT_NEAR(found(2, t), 0, 1e-3) << t;
+    }
+  });
+}
+
+TEST(Locking, NoUsableWindowSpansTheStartOfASegment) {
+  const Matrix<double> data = white_noise(2, 3000);
+  Locking locking(data, {.periods = {10}, .segment_starts = {1, 1000, 1001, 2999}});
+  const Spins spins = locking.spins(0, usual_threshold);
+  const LinkTrace trace = locking.trace_links(0, usual_threshold);
+  for (std::size_t t = 0; t < 3000; ++t) {
+    const bool inside = (t >= 41 && t < 960) || (t >= 1041 && t < 2959);
+    ASSERT_EQ(spins.inside[t], inside) << t;
+    ASSERT_EQ(trace.usable[t], inside) << t;
+  }
 }
 
 TEST(Activity, FollowsTheMovingMean) {

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "../../src/signal/fourier.hpp"
 #include "../../src/signal/spectrum_kernels.hpp"
+#include "crowdspin/core/series.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "signal/reference.hpp"
 #include "signal/samples.hpp"
@@ -55,10 +57,30 @@ TEST(Spectrum, SmallCasesByHand) {
   const std::vector<double> values{1, 3, 1, 3};
   EXPECT_EQ(amplitude_spectrum(values), (std::vector<double>{0, 0, 4}));
   EXPECT_DOUBLE_EQ(lag_one_autocorrelation(values), -0.75);
-  const std::vector<double> covariance = autocovariance(values);
-  const std::vector<double> expected{1, -0.75, 0.5, -0.25};
-  for (std::size_t lag = 0; lag < 4; ++lag) EXPECT_NEAR(covariance.at(lag), expected[lag], 1e-15);
   EXPECT_DOUBLE_EQ(spectral_error(std::vector<double>{3, 4}, std::vector<double>{3, 5}), 0.2);
+}
+
+TEST(Spectrum, WithoutLinesKeepsTheValuesTheGapsAndSlowCycles) {
+  Matrix<double> data = white_noise(1, 4000);
+  const std::span values = data.row(0);
+  for (std::size_t t = 0; t < values.size(); ++t) {
+    values[t] += std::sin(2 * std::numbers::pi * t / 20) + std::sin(2 * std::numbers::pi * t / 500);
+  }
+  values[0] = values[700] = values[701] = missing;
+  const std::vector<double> after = without_lines(values, 100);
+  for (std::size_t t = 0; t < values.size(); ++t)
+    ASSERT_EQ(is_missing(after[t]), is_missing(values[t]));
+  const auto sorted = [](std::vector<double> all) {
+    std::erase_if(all, is_missing);
+    std::ranges::sort(all);
+    return all;
+  };
+  EXPECT_EQ(sorted(after), sorted({values.begin(), values.end()}));
+
+  // A line has an amplitude of 2000 and noise one of sqrt(4000). What is left grows by sqrt(4/3).
+  const std::vector<double> amplitudes = amplitude_spectrum(after);
+  EXPECT_LT(amplitudes[200], 4 * std::sqrt(4000));
+  EXPECT_NEAR(amplitudes[8], 2000 * std::sqrt(4.0 / 3), 4 * std::sqrt(4000));
 }
 
 }  // namespace
