@@ -22,23 +22,22 @@ void for_each_turn(double period, std::size_t begin, std::size_t end, const Visi
 }
 
 /// A channel cut into up to 16 blocks of whole cycles, less its moving mean over one cycle. That
-/// takes out trends, which would look alike in every block, and leaves every harmonic.
+/// takes out trends, which would look alike in every block, and leaves every harmonic. It is then
+/// divided by its moving deviation over one block, so that no busy spell decides.
 class CycleBlocks {
  public:
   CycleBlocks(std::span<const double> values, double period);
 
-  /// Each block's Fourier coefficient at a harmonic, over the block's own deviation, so that no
-  /// busy spell decides. An empty or constant block gives 0.
+  /// Each block's Fourier coefficient at a harmonic. An empty or constant block gives 0.
   [[nodiscard]] std::vector<std::complex<double>> coefficients(int harmonic) const;
-  /// The mean square of what is left of the channel.
+  /// The mean square of the channel about its moving mean.
   [[nodiscard]] double variance() const { return variance_; }
-  [[nodiscard]] double block_length() const { return 1.0 * starts_.back() / deviations_.size(); }
+  [[nodiscard]] double block_length() const { return 1.0 * starts_.back() / (starts_.size() - 1); }
 
  private:
   double period_;
   std::vector<double> swing_;  ///< 0 in gaps.
   std::vector<std::size_t> starts_;
-  std::vector<double> deviations_;
   double variance_ = 0;
 };
 

@@ -22,7 +22,9 @@ struct Centred {
       const double centre = observed_mean(series.row(c));
       std::ranges::transform(series.row(c), values.col(c).begin(),
                              [centre](double x) { return is_missing(x) ? 0 : x - centre; });
-      lengths[c] = values.col(c).stableNorm();
+      // A constant is left with its mean's rounding.
+      const double length = values.col(c).stableNorm();
+      lengths[c] = length > 1e-12 * std::abs(centre) * std::sqrt(values.rows()) ? length : 0;
       if (lengths[c] > 0) values.col(c) /= lengths[c];
     }
   }
@@ -80,6 +82,18 @@ void for_each_design(const Series& series, const MatrixXd& covariates, const Vis
   }
 }
 
+/// What the samples that a channel lacks add to the products of the design.
+MatrixXd products_in_gaps(const Series& series, const MatrixXd& covariates, std::size_t channel, Index columns) {
+  MatrixXd products = MatrixXd::Zero(columns, columns);
+  for_each_design(series, covariates, [&](Index first, const MatrixXd& design) {
+    for (Index t = 0; t < design.rows(); ++t) {
+      if (!is_missing(series.values(channel, first + t))) continue;
+      products.noalias() += design.row(t).transpose() * design.row(t);
+    }
+  });
+  return products;
+}
+
 }  // namespace
 
 std::size_t longest_covariate_delay(const Series& series) {
@@ -102,7 +116,11 @@ std::vector<double> remove_covariates(Series& series) {
     products.selfadjointView<Eigen::Lower>().rankUpdate(design.transpose());
     shared += design.transpose() * channels.values.middleRows(first, design.rows());
   });
-  const MatrixXd weights = factorize(products).solve(shared);
+  MatrixXd weights = factorize(products).solve(shared);
+  for (Index c = 0; c < weights.cols(); ++c) {
+    if (std::ranges::none_of(series.values.row(c), is_missing)) continue;
+    weights.col(c) = factorize(products - products_in_gaps(series, covariates.values, c, products.cols())).solve(shared.col(c));
+  }
   for_each_design(series, covariates.values, [&](Index first, const MatrixXd& design) {
     const MatrixXd fitted = design * weights;
     for (Index c = 0; c < fitted.cols(); ++c) {

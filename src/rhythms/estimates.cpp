@@ -58,9 +58,11 @@ class Group {
   }
 
   /// The same as a locking, from 0 to 1.
-  [[nodiscard]] double locking_with_others(std::size_t channel, std::span<const std::size_t> points) const {
+  [[nodiscard]] double locking_with_others(std::size_t channel,
+                                           std::span<const std::size_t> points) const {
     double most = 0;
-    for (const std::size_t k : points) most += std::sqrt(std::norm(turned(channel, k)) * std::norm(sum_[k] - turned(channel, k)));
+    for (const std::size_t k : points)
+      most += std::sqrt(std::norm(turned(channel, k)) * std::norm(sum_[k] - turned(channel, k)));
     return most > 0 ? std::abs(against_others(channel, points)) / most : 0;
   }
 
@@ -95,7 +97,8 @@ double step_towards(Phasor against_others, std::size_t channels) {
 std::vector<std::size_t> members_of(const Group& group, std::size_t channels,
                                     std::span<const std::size_t> points, double memories) {
   std::vector<double> locking;
-  for (std::size_t c = 0; c < channels; ++c) locking.push_back(group.locking_with_others(c, points));
+  for (std::size_t c = 0; c < channels; ++c)
+    locking.push_back(group.locking_with_others(c, points));
   const double least = std::min(std::ranges::max(locking) / 3, 4 / std::sqrt(memories));
   std::vector<std::size_t> members;
   for (std::size_t c = 0; c < channels; ++c) {
@@ -166,13 +169,16 @@ std::vector<BlockEstimate> estimate_leads(const signal::PhaseSamples& phasors, d
   }
 
   const Group group(phasors, turns);
-  const std::vector<std::size_t> members = members_of(group, channels, points, points.size() / std::max(memory, 1.0));
-  const std::vector<double> angles = centred_angles(each(members, [&](std::size_t c) { return turns[c]; }));
+  const std::vector<std::size_t> members =
+      members_of(group, channels, points, points.size() / std::max(memory, 1.0));
+  const std::vector<double> angles =
+      centred_angles(each(members, [&](std::size_t c) { return turns[c]; }));
   Matrix<double> steps(blocks.size(), members.size());
   for (std::size_t m = 0; m < members.size(); ++m) {
     const Phasor total = group.against_others(members[m], points);
     for (std::size_t b = 0; b < blocks.size(); ++b) {
-      steps(b, m) = step_towards(total - group.against_others(members[m], blocks[b]), members.size());
+      steps(b, m) =
+          step_towards(total - group.against_others(members[m], blocks[b]), members.size());
     }
   }
   for (std::size_t b = 0; b < blocks.size(); ++b) {
@@ -180,7 +186,8 @@ std::vector<BlockEstimate> estimate_leads(const signal::PhaseSamples& phasors, d
     for (double& step : steps.row(b)) step -= middle;
   }
   std::vector<BlockEstimate> leads(channels);
-  for (std::size_t m = 0; m < members.size(); ++m) leads[members[m]] = jackknife(angles[m], steps.column(m));
+  for (std::size_t m = 0; m < members.size(); ++m)
+    leads[members[m]] = jackknife(angles[m], steps.column(m));
   return leads;
 }
 

@@ -65,8 +65,8 @@ double known_p_value(const Matrix<double>& values, double period) {
   return harmonics * least;
 }
 
-/// Above 0 if the blocks' phases scatter too much for a steady cycle, in radians squared. `noise` is
-/// the variance that the spectrum beside the line gives a coefficient.
+/// Above 0 if the blocks' phases scatter too much for a steady cycle, in radians squared. `noise`
+/// is the variance that the spectrum beside the line gives a coefficient.
 double unsteadiness(const Coefficients& blocks, double noise, double repeats) {
   constexpr double unnoticed = 0.05 * 0.05;
   constexpr double most_diffusion_a_cycle = 0.02;
@@ -91,8 +91,9 @@ double searched_p_value(const Matrix<double>& values, const SharpLine& line) {
     const Coefficients coefficients = blocks.coefficients(1);
     p_values[c] = line.tries * line_p_value(coefficients);
     if (p_values[c] >= 1) return;
-    excess[c] = unsteadiness(coefficients, line.noise[c] / blocks.variance() / blocks.block_length(),
-                             values.columns() / line.period);
+    excess[c] =
+        unsteadiness(coefficients, line.noise[c] / blocks.variance() / blocks.block_length(),
+                     values.columns() / line.period);
   });
   return mean(excess) < 0 ? shared_p_value(p_values) : 1;
 }
@@ -144,9 +145,9 @@ void add_searched(const Matrix<double>& values, double level, double weight,
   }
 }
 
-/// Takes the first harmonics of a cycle out of `values`. Returns the variance that they held, less
+/// Takes the first harmonics of a cycle out of `values`, and adds them to `part`. Returns the variance that they held, less
 /// what as many harmonics would hold of noise.
-double remove_cycle(std::span<double> values, double period) {
+double remove_cycle(std::span<double> values, double period, std::span<double> part) {
   constexpr int most_harmonics = 24;
   const signal::WholeCycles cycles{period};
   const std::size_t whole = cycles.start(cycles.repeats(values.size()));
@@ -161,7 +162,9 @@ double remove_cycle(std::span<double> values, double period) {
       amplitude += 2 * swing[t] / observed * turn;
     });
     for_each_turn(length, 0, values.size(), [&](std::size_t t, std::complex<double> turn) {
-      values[t] -= amplitude.real() * turn.real() + amplitude.imag() * turn.imag();
+      const double wave = amplitude.real() * turn.real() + amplitude.imag() * turn.imag();
+      values[t] -= wave;
+      part[t] += wave;
     });
     held += std::norm(amplitude) / 2;
   }
@@ -175,8 +178,9 @@ void measure_strengths(Matrix<double> values, std::vector<SteadyCycle>& cycles) 
     std::vector<double> squares(values.row(c).begin(), values.row(c).end());
     for (double& value : squares) value *= value;
     const double variance = observed_mean(squares);
+    std::vector<double> part(values.columns());
     for (std::size_t k = 0; k < cycles.size() && variance > 0; ++k) {
-      shares(c, k) = std::min(1.0, remove_cycle(values.row(c), cycles[k].period) / variance);
+      shares(c, k) = std::min(1.0, remove_cycle(values.row(c), cycles[k].period, part) / variance);
     }
   });
   for (std::size_t k = 0; k < cycles.size(); ++k) cycles[k].strength = mean(shares.column(k));
@@ -227,14 +231,10 @@ std::vector<SteadyCycle> find_steady_cycles(const Matrix<double>& values,
 }
 
 Matrix<double> steady_part(const Matrix<double>& values, const std::vector<double>& periods) {
-  Matrix<double> part = values;
+  Matrix<double> part(values.rows(), values.columns());
   parallel_for(values.rows(), [&](std::size_t c) {
-    // With the gaps at their mean, the part is known there too.
-    const double centre = observed_mean(values.row(c));
-    std::ranges::replace_if(part.row(c), is_missing, centre);
-    std::vector<double> rest(part.row(c).begin(), part.row(c).end());
-    for (const double period : periods) remove_cycle(rest, period);
-    std::ranges::transform(part.row(c), rest, part.row(c).begin(), std::minus());
+    std::vector<double> rest(values.row(c).begin(), values.row(c).end());
+    for (const double period : periods) remove_cycle(rest, period, part.row(c));
   });
   return part;
 }

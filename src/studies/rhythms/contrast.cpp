@@ -10,7 +10,8 @@ namespace {
 using InConditions = std::array<rhythms::BlockEstimate, 2>;
 
 std::vector<rhythms::BlockEstimate> compare_measure(Job& job, const std::string& name,
-                                                    const std::vector<InConditions>& values, double bound) {
+                                                    const std::vector<InConditions>& values,
+                                                    double bound) {
   std::vector<rhythms::BlockEstimate> changes =
       each(values, [](const InConditions& in) { return rhythms::difference(in[0], in[1]); });
   const tasks::Shape shape{values.size(), 2};

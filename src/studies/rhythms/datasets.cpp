@@ -7,12 +7,13 @@ namespace {
 
 std::vector<tasks::Dataset> timing_datasets(const std::string& axis) {
   using enum tasks::Drift;
-  return {{"alignment", axis, "1", links,
-           "The pairs' mean cosine of their phase difference: 1 in step, 0 by chance"},
-          {"alignment_interval", axis + " bound", "1", links, "Its 95% interval"},
-          {"lead", axis + " channel", "samples", spin_jumps,
-           "How much earlier each channel is than the channels' mean; NaN for one that takes no part"},
-          {"lead_interval", axis + " channel bound", "samples", spin_jumps, "Its 95% interval"}};
+  return {
+      {"alignment", axis, "1", links,
+       "The pairs' mean cosine of their phase difference: 1 in step, 0 by chance"},
+      {"alignment_interval", axis + " bound", "1", links, "Its 95% interval"},
+      {"lead", axis + " channel", "samples", spin_jumps,
+       "How much earlier each channel is than the channels' mean; NaN for one that takes no part"},
+      {"lead_interval", axis + " channel bound", "samples", spin_jumps, "Its 95% interval"}};
 }
 
 }  // namespace
