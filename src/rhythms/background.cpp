@@ -47,10 +47,15 @@ std::vector<double> weights_in_piece(const Matrix<double>& data, const Cycle& pi
   return weights;
 }
 
-/// A curve that gives each day its level, or each run of short cycles that makes a level steady.
+/// Days, or runs of short cycles that make a level steady.
+Cycle level_pieces(std::size_t samples, const Cycle& cycle) {
+  const double steady = std::max(64.0, samples / 128.0);
+  return {cycle.day * std::ceil(steady / cycle.day), cycle.day};
+}
+
+/// A curve that gives each of those pieces its level.
 std::vector<double> level_curve(const Matrix<double>& data, const Cycle& cycle) {
-  const double steady = std::max(64.0, data.columns() / 128.0);
-  const Cycle pieces{cycle.day * std::ceil(steady / cycle.day), cycle.day};
+  const Cycle pieces = level_pieces(data.columns(), cycle);
   const std::vector<double> levels = activity_levels(data, pieces);
   if (levels.size() < 2 || std::ranges::any_of(data.flat(), [](double x) { return x < 0; })) {
     return std::vector<double>(cycle.start(cycle.repeats(data.columns())), 1);
@@ -184,6 +189,8 @@ double Background::misfit_against(const Background& other) const {
   }
   return quantile(ratios, 0.5);
 }
+
+double Background::shortest_swell() const { return 1.5 * level_pieces(level_.size(), cycle_).length; }
 
 void Background::restore(std::size_t channel, std::span<double> residuals) const {
   const std::span<const double> profile = profile_.row(channel);

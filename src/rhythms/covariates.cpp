@@ -83,7 +83,8 @@ void for_each_design(const Series& series, const MatrixXd& covariates, const Vis
 }
 
 /// What the samples that a channel lacks add to the products of the design.
-MatrixXd products_in_gaps(const Series& series, const MatrixXd& covariates, std::size_t channel, Index columns) {
+MatrixXd products_in_gaps(const Series& series, const MatrixXd& covariates, std::size_t channel,
+                          Index columns) {
   MatrixXd products = MatrixXd::Zero(columns, columns);
   for_each_design(series, covariates, [&](Index first, const MatrixXd& design) {
     for (Index t = 0; t < design.rows(); ++t) {
@@ -119,7 +120,9 @@ std::vector<double> remove_covariates(Series& series) {
   MatrixXd weights = factorize(products).solve(shared);
   for (Index c = 0; c < weights.cols(); ++c) {
     if (std::ranges::none_of(series.values.row(c), is_missing)) continue;
-    weights.col(c) = factorize(products - products_in_gaps(series, covariates.values, c, products.cols())).solve(shared.col(c));
+    weights.col(c) =
+        factorize(products - products_in_gaps(series, covariates.values, c, products.cols()))
+            .solve(shared.col(c));
   }
   for_each_design(series, covariates.values, [&](Index first, const MatrixXd& design) {
     const MatrixXd fitted = design * weights;

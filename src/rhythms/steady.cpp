@@ -145,8 +145,8 @@ void add_searched(const Matrix<double>& values, double level, double weight,
   }
 }
 
-/// Takes the first harmonics of a cycle out of `values`, and adds them to `part`. Returns the variance that they held, less
-/// what as many harmonics would hold of noise.
+/// Takes the first harmonics of a cycle out of `values`, and adds them to `part`. Returns the
+/// variance that they held, less what as many harmonics would hold of noise.
 double remove_cycle(std::span<double> values, double period, std::span<double> part) {
   constexpr int most_harmonics = 24;
   const signal::WholeCycles cycles{period};

@@ -120,6 +120,13 @@ def oscillators(seed, coupling=0.3):
     return {"any": findings > 0, "that rhythm alone": at_period and findings == 1}
 
 
+def slow_counts(seed):
+    """Counts whose shared rhythm is slow enough to pass for a swell."""
+    random = np.random.default_rng(seed)
+    series = random.poisson(5 * np.exp(0.4 * signals.rhythm(random, 220, 12_000)), (6, 12_000))
+    return {"band": near(analyse(series, seed, until="sync"), "bands", 220) is not None}
+
+
 def steady_band(seed):
     """One rhythm, the same in both halves, in three channels. Three others have one each."""
     random = np.random.default_rng(seed)
@@ -148,10 +155,11 @@ def delays(seed, samples=signals.SAMPLES):
     found = analyse(series + signals.pink(random, samples=samples), seed, until="sync")
     band = near(found, "bands", 40)
     if band is None:
-        return {}
+        return {"band": False}
     truth = planted_delays.mean() - planted_delays
     low, high = found.array("bands/lead_interval")[band].T
-    return {"all within 2%": abs(found.array("bands/lead")[band] - truth).max() <= 0.02 * 40,
+    return {"band": True,
+            "all within 2%": abs(found.array("bands/lead")[band] - truth).max() <= 0.02 * 40,
             "covered, as a share": np.mean((low <= truth) & (truth <= high))}
 
 
@@ -212,6 +220,7 @@ CASES = {
     "coupled": partial(planted, "flat", coupling_lag=200, episode_cycles=10),
     "oscillators": oscillators,
     "uncoupled-oscillators": partial(oscillators, coupling=0),
+    "slow-counts": slow_counts,
     "steady-band": steady_band,
     "changed-band": changed_band,
     "delays": delays,

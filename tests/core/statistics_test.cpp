@@ -68,12 +68,12 @@ FamilyTest drawn_family(Random& random, double undrawn_share) {
 }
 
 /// The share of trials in which any of four families without an effect has a finding.
-double false_claims_across(int trials, double undrawn_share) {
+double false_claims_across(int trials) {
   Random random;
   double claims = 0;
   for (int trial = 0; trial < trials; ++trial) {
     std::vector<FamilyTest> families(4);
-    for (FamilyTest& family : families) family = drawn_family(random, undrawn_share);
+    for (FamilyTest& family : families) family = drawn_family(random, 0);
     correct_across(families);
     claims += std::ranges::any_of(families, [](const FamilyTest& family) {
       return std::ranges::min(family.p_value) <= 0.05;
@@ -85,11 +85,7 @@ double false_claims_across(int trials, double undrawn_share) {
 }  // namespace
 
 TEST(PValue, FamiliesKeepTheirLevelTogether) {
-  EXPECT_NEAR(false_claims_across(2000, 0), 0.05, 4 * std::sqrt(0.05 * 0.95 / 2000));
-}
-
-TEST(PValue, FamiliesWithUndrawnRotationsKeepTheirLevelTogether) {
-  EXPECT_LT(false_claims_across(2000, 0.02), 0.05 + 4 * std::sqrt(0.05 * 0.95 / 2000));
+  EXPECT_NEAR(false_claims_across(2000), 0.05, 4 * std::sqrt(0.05 * 0.95 / 2000));
 }
 
 TEST(PValue, ALongTailedFamilyDoesNotHideAnother) {

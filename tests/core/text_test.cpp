@@ -82,7 +82,7 @@ TEST(Duration, IsThePeriodOfAFrequency) {
   series.has_clock = true;
   EXPECT_EQ(series.describe_length(49), "49 s");
   series.step = 0.002;
-  EXPECT_EQ(series.describe_length(49), "98 ms (10.2 Hz)");
+  EXPECT_EQ(series.describe_length(49), "98 ms");
 }
 
 TEST(Duration, NeedsAClockToBecomeSamples) {

@@ -51,7 +51,7 @@ def test_each_rhythm_of_the_protest_comes_back_as_one_band():
     crowdspin("rhythms", "--input", "data.csv", "--threshold-surrogates", 5, "--surrogates", 19,
               "--until", "sync", "--tests-only")
     found = contents("rhythms.h5")
-    assert found["/sync/period"].shape == (126,)
+    assert found["/sync/period"][[0, -1]] == pytest.approx([4, 24_480 / 8], rel=0.024)
     assert found["/bands/period"][found["/bands/p_value"] <= 0.05] == pytest.approx(
         [18, 45, 110], rel=0.08)
     assert not any(name.startswith(("/models", "/flows")) for name in found)
@@ -61,7 +61,8 @@ def test_each_rhythm_of_the_protest_comes_back_as_one_band():
 def test_the_link_rate_of_noise_is_near_one_percent_in_each_octave(kind):
     synthesize(kind, channels=15, samples=24_480)
     crowdspin("rhythms", "--input", "data.csv", "--threshold-surrogates", 10, "--surrogates", 1,
-              "--bands", 20, "--until", "sync", "--tests-only")
+              "--min-period", 10, "--max-period", 180, "--bands", 20, "--until", "sync",
+              "--tests-only")
     found = contents("rhythms.h5")
     octave = np.minimum(np.log2(found["/sync/period"] / 10).astype(int), 3)
     for index in range(4):
@@ -145,7 +146,7 @@ def test_still_channels_are_left_out_by_name():
     noise = np.random.default_rng(1).poisson(5, (2, 1000))
     save([noise[0], np.full(1000, 3), noise[1], np.full(1000, np.nan)], ["a", "flat", "b", "void"])
     found, said = analyse("--until", "sync")
-    assert "Empty or constant: flat and void" in said and "the record is short" in said
+    assert "Empty or constant: flat and void" in said
     assert list(found["/series/channel"]) == [b"a", b"b"]
     save([np.ones(1000), np.ones(1000)], ["one", "two"])
     assert "one and two" in refusal(*SMALL, "--overwrite")

@@ -1,33 +1,52 @@
-"""A few seeds of tests/calibration/study.py, with fewer surrogates and periods."""
+"""Cases of tests/calibration/study.py, on fewer seeds or shorter records."""
 import sys
+from functools import partial
 
 import pytest
 
 from harness import ROOT
 
 sys.path.insert(0, str(ROOT / "tests" / "calibration"))
+import signals  # noqa: E402
 import study  # noqa: E402
 
-SEEDS = range(1, 5)
+
+@pytest.fixture(scope="module")
+def count():
+    with study.workers() as pool:
+        yield lambda case, seeds: study.count_findings(
+            study.CASES.get(case, case), range(1, seeds + 1), pool.map)
 
 
-@pytest.fixture(autouse=True)
-def small_runs(monkeypatch):
-    monkeypatch.setattr(study, "OPTIONS",
-                        ("--surrogates", 39, "--threshold-surrogates", 5, "--tests-only"))
-    monkeypatch.setattr(study, "PERIODS", ("--periods-per-decade", 40))
+def test_false_findings_are_rare(count):
+    cases = [*(partial(study.independent_counts, kind, channels=5, samples=4400)
+               for kind in ("sparse", "commute")),
+             *(partial(study.independent, make, channels=4, samples=1000) for make in (
+                 signals.pink, signals.walks, signals.free_oscillators, signals.shared_trend,
+                 signals.shared_steps, signals.shared_variance))]
+    totals = [count(case, 20) for case in cases]
+    # Of 160 runs, a rate of 5% gives more than 16 once in 400, and one of 15% 19 times in 20.
+    for finding in "band", "broad", "pair", "heat", "flow", "given band", "given heat":
+        assert sum(total[finding] for total in totals) <= 16, finding
+    # The counts have a true cycle. For the other 120 runs the same bound is 13.
+    assert sum(total["cycle"] for total in totals[2:]) <= 13
+    assert sum(total["cycle"] for total in totals[:2]) >= 36
 
 
-def test_false_findings_are_rare():
-    cases = (*study.NULL_KINDS, "short-commute", "swelling-commute")
-    counts = [study.count_findings(case, SEEDS, jobs=2) for case in cases]
-    # At a rate of 5%, more than 6 of 36 runs has a chance of 0.002, and all 4 of a case 6e-6.
-    for finding in "band", "flow", "given heat":
-        assert sum(count[finding] for count in counts) <= 6
-        assert max(count[finding] for count in counts) < len(SEEDS)
-
-
-def test_planted_findings_are_made():
-    assert study.count_findings("rhythms-commute", SEEDS, jobs=2)["both bands"] >= 3
-    assert study.count_findings("coupled", SEEDS, jobs=2)["upward and larger"] >= 3
-    assert study.count_findings("rhythms-nights", SEEDS, jobs=2)["flow between them"] <= 1
+# At a power of 95%, fewer than 4 of 6 come once in 450; at a rate of 5%, more than 2 do.
+@pytest.mark.parametrize("case, true, false", [
+    ("rhythms-commute", ["both bands"], ["flow between them"]),
+    ("coupled", ["upward and larger"], []),
+    ("oscillators", ["any"], []),
+    ("slow-counts", ["band"], []),
+    ("steady-band", ["band"], ["false pair", "contrast"]),
+    ("changed-band", ["contrast"], []),
+    ("delays", ["all within 2%", "covered, as a share"], []),
+    ("covariate", ["there without", "gone", "second stays"], []),
+    ("sensors", ["delayed coupling"], ["false"]),
+    ("trials", ["shared rhythm"], ["false"]),
+])
+def test_what_is_planted_is_found_and_nothing_else(count, case, true, false):
+    total = count(case, 6)
+    assert all(total[finding] >= 4 for finding in true), total
+    assert all(total[finding] <= 2 for finding in false), total

@@ -46,8 +46,9 @@ std::vector<double> bands_for(const std::vector<double>& rhythms, double half_wi
 
 TEST(Bands, EachPlateauIsOneBandAtItsRhythm) {
   const std::vector<double> rhythms{16, 45, 120};
+  // The widest plateaus fill the range, as broad dependence does, so only lines tell them from it.
   for (const double half_width : {0.1, 0.2, 0.35}) {
-    const std::vector<double> found = bands_for(rhythms, half_width);
+    const std::vector<double> found = bands_for(rhythms, half_width, half_width > 0.3);
     ASSERT_EQ(found.size(), rhythms.size()) << half_width;
     for (std::size_t b = 0; b < found.size(); ++b) EXPECT_NEAR(found[b] / rhythms[b], 1, 0.03);
   }
@@ -58,9 +59,11 @@ TEST(Bands, RhythmsThatTheWaveletCannotResolveAreOne) {
   EXPECT_EQ(bands_for({40, 60}, 0.1).size(), 2);
 }
 
-TEST(Bands, ARhythmAtAnEndOfTheRangeIsFound) {
-  EXPECT_EQ(bands_for({10}, 0.15).size(), 1);
-  EXPECT_EQ(bands_for({175}, 0.15).size(), 1);
+TEST(Bands, ARiseToAnEndOfTheRangeIsABandOnlyWithALine) {
+  for (const double rhythm : {10, 175}) {
+    EXPECT_EQ(bands_for({rhythm}, 0.15).size(), 0);
+    EXPECT_EQ(bands_for({rhythm}, 0.15, true).size(), 1);
+  }
 }
 
 TEST(Bands, NoLinksGiveNoBand) {
@@ -132,10 +135,10 @@ TEST(Bands, EchoesGoAndRhythmsOfTheirOwnStay) {
     for (std::size_t b = 0; b < 3; ++b) bands[b] = {b, b, b, Peak::power_of_channels};
     return each(without_echoes(bands, periods, cycles, series.values), &Band::period);
   };
-  // An echo at twice the frequency has under 1/32 of the variance, or 0.177 of the amplitude.
-  EXPECT_THAT(kept(0.15, {}), ::testing::ElementsAre(1, 2));
-  EXPECT_THAT(kept(0.2, {}), ::testing::ElementsAre(0, 1, 2));
-  EXPECT_THAT(kept(0.2, {100}), ::testing::ElementsAre(0, 1));
+  // A harmonic is an echo with under an eighth of the variance, or 0.354 of the amplitude.
+  EXPECT_THAT(kept(0.3, {}), ::testing::ElementsAre(1, 2));
+  EXPECT_THAT(kept(0.4, {}), ::testing::ElementsAre(0, 1, 2));
+  EXPECT_THAT(kept(0.4, {100}), ::testing::ElementsAre(0, 1));
 }
 
 }  // namespace

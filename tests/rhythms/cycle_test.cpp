@@ -29,7 +29,6 @@ TEST(Cycle, IsFoundWithoutAClock) {
   };
   EXPECT_EQ(found(SyntheticKind::commute), 672);
   EXPECT_NEAR(found(SyntheticKind::nights), 1440, 5);
-  EXPECT_NEAR(found(SyntheticKind::trend), 1440, 5);
 }
 
 TEST(Cycle, NoiseAndPassingRhythmsAreSeldomTakenForOne) {

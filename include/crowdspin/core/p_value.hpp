@@ -72,6 +72,7 @@ FamilyTest test_family(std::span<const double> observed, const Matrix<Real>& sur
 
 /// Corrects the p-values of families, each tested on the same surrogates, for each other. Their
 /// maxima are put on one scale first, so that a family with long tails does not hide the others.
+/// None may have an `undrawn_share`, which reorders its surrogates.
 void correct_across(std::span<FamilyTest> families);
 
 /// The fewest surrogates with which a p-value can reach `level`.

@@ -25,6 +25,8 @@ class Background {
 
   /// Whether the level varies by more than 15% among the cycles.
   [[nodiscard]] bool has_swell() const { return swell_ > 0.15; }
+  /// The swell follows, and so holds, whatever the channels share at longer periods than this.
+  [[nodiscard]] double shortest_swell() const;
   [[nodiscard]] bool has_weekend() const { return weekend_start_.has_value(); }
 
   /// e as [channel, sample], over the whole cycles.

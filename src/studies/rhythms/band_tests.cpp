@@ -44,14 +44,12 @@ std::vector<double> rates_less_seams(const RhythmsStudy& study, const Links& lin
 
 }  // namespace
 
-void PeriodTests::weaken_by(const PeriodTests& other) {
-  for (std::size_t k = 0; k < p_value.size(); ++k) {
-    p_value[k] = std::max(p_value[k], other.p_value[k]);
-    score[k] = std::fmin(score[k], other.score[k]);
-    null_rate[k] = std::fmax(null_rate[k], other.null_rate[k]);
-    rate_effect[k] = std::fmin(rate_effect[k], other.rate_effect[k]);
-    null_agreement[k] = std::fmax(null_agreement[k], other.null_agreement[k]);
-  }
+void PeriodTests::weaken_by(const PeriodTests& other, std::size_t place) {
+  p_value[place] = std::max(p_value[place], other.p_value[place]);
+  score[place] = std::fmin(score[place], other.score[place]);
+  null_rate[place] = std::fmax(null_rate[place], other.null_rate[place]);
+  rate_effect[place] = std::fmin(rate_effect[place], other.rate_effect[place]);
+  null_agreement[place] = std::fmax(null_agreement[place], other.null_agreement[place]);
 }
 
 PeriodTests test_periods(const RhythmsStudy& study, const Links& links,

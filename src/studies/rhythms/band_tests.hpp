@@ -17,7 +17,7 @@ struct PeriodTests {
   std::vector<double> rate_effect;
   std::vector<double> null_agreement;
 
-  void weaken_by(const PeriodTests& other);
+  void weaken_by(const PeriodTests& other, std::size_t place);
 };
 
 /// `peaks` are the bands. `data` and `null` were measured by `probe`.

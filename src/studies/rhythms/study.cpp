@@ -125,6 +125,20 @@ rhythms::Cycle cycle_of_shifts(Job& job, const RhythmsSettings& settings, const 
   return job.once([&] { return rhythms::choose_cycle(series, steady); });
 }
 
+/// Those of the residuals and, where the swell would have taken a rhythm with it, of the channels.
+rhythms::Lines lines_about_swell(const RhythmsStudy& study) {
+  const std::vector<double>& periods = study.grid.periods;
+  rhythms::Lines lines = rhythms::find_lines(study.chain_shifts().moving(), periods);
+  if (study.shortest_swell > periods.back()) return lines;
+  const rhythms::Lines slow = rhythms::find_lines(study.shifts.moving(), periods);
+  const auto is_slow = [&](std::size_t at) { return periods[at] >= study.shortest_swell; };
+  for (const auto kind : {&rhythms::Lines::of_channels, &rhythms::Lines::of_sum}) {
+    std::erase_if(lines.*kind, is_slow);
+    std::ranges::copy_if(slow.*kind, std::back_inserter(lines.*kind), is_slow);
+  }
+  return lines;
+}
+
 /// Every lag must leave terms among the times at which a band is valid. Bands that are sought may
 /// be so slow that none is; lags are made for those whose window takes up to half of a segment.
 std::vector<std::size_t> lag_grid(const RhythmsStudy& study) {
@@ -170,9 +184,10 @@ RhythmsStudy::RhythmsStudy(Job& job, const RhythmsSettings& options, Series data
   if (shared.has_weekend() || shared.has_swell()) {
     background = shared.has_weekend() ? "weekends" : "swell";
   }
+  if (shared.has_swell()) shortest_swell = shared.shortest_swell();
   background_shifts.emplace(series, cycle, each(steady, &rhythms::SteadyCycle::period),
                             std::move(shared));
-  if (finds_bands()) lines = rhythms::find_lines(background_shifts->moving(), grid.periods);
+  if (finds_bands()) lines = lines_about_swell(*this);
   if (background == "none") background_shifts.reset();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "crowdspin/information/transfer.hpp"
@@ -56,6 +57,8 @@ struct RhythmsStudy {
   rhythms::ChannelShifts shifts;
   /// Shifts of the residuals, if the channels share a swell or weekends.
   std::optional<rhythms::ChannelShifts> background_shifts;
+  /// From this period on, those shifts keep what the channels share, and so cannot test a rhythm.
+  double shortest_swell = INFINITY;
   std::string background;  ///< "swell", "weekends" or "none".
 
   /// The null of the models and flows. It should keep as much of the mask as it can.
