@@ -190,7 +190,9 @@ double Background::misfit_against(const Background& other) const {
   return quantile(ratios, 0.5);
 }
 
-double Background::shortest_swell() const { return 1.5 * level_pieces(level_.size(), cycle_).length; }
+double Background::shortest_swell() const {
+  return 1.5 * level_pieces(level_.size(), cycle_).length;
+}
 
 void Background::restore(std::size_t channel, std::span<double> residuals) const {
   const std::span<const double> profile = profile_.row(channel);

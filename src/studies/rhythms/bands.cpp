@@ -145,9 +145,11 @@ Bands find_bands(Job& job, const RhythmsStudy& study, const Links& links) {
   std::vector pair_nulls{pair_null(shifted)};
   if (study.background_shifts) {
     const Synchrony residuals = background_null(study).measure(job, study, links, coarse(probe));
-    const PeriodTests second = test_periods(study, links, bands.peaks, coarse(probe), data, residuals);
+    const PeriodTests second =
+        test_periods(study, links, bands.peaks, coarse(probe), data, residuals);
     for (std::size_t k = 0; k < probe.periods.size(); ++k) {
-      const bool is_slow_rhythm = k < bands.size() && bands.peaks[k].peak != rhythms::Peak::link_rate &&
+      const bool is_slow_rhythm = k < bands.size() &&
+                                  bands.peaks[k].peak != rhythms::Peak::link_rate &&
                                   study.grid.periods[bands.periods[k]] >= study.shortest_swell;
       if (!is_slow_rhythm) tests.weaken_by(second, k);
     }

@@ -53,7 +53,8 @@ std::string Verdicts::beyond() const {
     return study_.steady.size() > 1 ? ", beyond their shared cycles"
                                     : ", beyond their shared cycle";
   }
-  if (!study_.cycle.exists()) return study_.background_shifts ? ", beyond the slow swell that they share" : "";
+  if (!study_.cycle.exists())
+    return study_.background_shifts ? ", beyond the slow swell that they share" : "";
   return ", beyond what repeats every " + study_.series.describe_length(study_.cycle.length);
 }
 
