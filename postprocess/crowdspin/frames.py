@@ -26,7 +26,8 @@ class Frame:
 
 def is_a(value: Any, module: str, name: str) -> bool:
     """Without importing a library that the caller has not."""
-    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
+    # Another thread may be half-way through importing it.
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
 def _texts(values: Any) -> Column:

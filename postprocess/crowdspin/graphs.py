@@ -58,7 +58,7 @@ def to_graph(value: Any, weight_column: str | None, network_format: str | None) 
     if isinstance(value, Mapping):
         raise InputError("a dict may hold neighbours or columns. Give networkx.Graph(...) or "
                          "pandas.DataFrame(...) of it")
-    if "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(value):
+    if is_a(value, "scipy.sparse", "spmatrix") or is_a(value, "scipy.sparse", "sparray"):
         entries = value.tocoo(copy=True)
         entries.sum_duplicates()
         return _from_entries(entries.shape, entries.row, entries.col, entries.data)

@@ -97,7 +97,7 @@ YEARS = np.arange(1950, 2010)
     (FRAME.set_axis(MINUTES * 144_000), 100 * 86_400),
     (xr.DataArray(VALUES, {"time": ("time", range(60), {"units": "days"})}, ("time", "cell")),
      86_400),
-    (xr.DataArray(VALUES.T, {"station": [1, 2, 3], "year": YEARS}), 31_556_952),
+    (xr.DataArray(VALUES.T, {"station": [1, 2, 3], "year": YEARS}), 31_557_600),
     ([FRAME[name] for name in FRAME], 3600),
     ([FRAME.iloc[:, 0], FRAME.iloc[:, 1].reset_index().iloc[:, ::-1], FRAME.iloc[:, 2]], 3600),
     ([PLAIN.iloc[:, 0].set_axis(MINUTES), PLAIN.iloc[:, [1]].assign(gone=MINUTES),

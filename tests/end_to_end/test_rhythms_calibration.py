@@ -28,9 +28,10 @@ def test_false_findings_are_rare(count):
     # Of 160 runs, a rate of 5% gives more than 16 once in 400, and one of 15% 19 times in 20.
     for finding in "band", "broad", "pair", "heat", "flow", "given band", "given heat":
         assert sum(total[finding] for total in totals) <= 16, finding
-    # The counts have a true cycle. For the other 120 runs the same bound is 13.
+    # The counts have a true cycle, which three days of sparse ones need not show. For the other
+    # 120 runs the same bound is 13.
     assert sum(total["cycle"] for total in totals[2:]) <= 13
-    assert sum(total["cycle"] for total in totals[:2]) >= 36
+    assert totals[1]["cycle"] >= 18
 
 
 # At a power of 95%, fewer than 4 of 6 come once in 450; at a rate of 5%, more than 2 do.

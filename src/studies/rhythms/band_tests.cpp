@@ -56,7 +56,7 @@ PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
                          const std::vector<rhythms::Band>& peaks, const Probe& probe,
                          const Synchrony& data, const Synchrony& null) {
   // Bands that were given, or lines that no shift moves, were not chosen for their synchrony. They
-  // make a small family of their own, for steady locking.
+  // make small families of their own.
   std::vector<std::size_t> unchosen;
   for (std::size_t band = 0; band < peaks.size(); ++band) {
     if (peaks[band].peak == rhythms::Peak::power_of_channels) unchosen.push_back(band);
@@ -67,14 +67,17 @@ PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
     return std::ranges::find(probe.rate_periods, period) - probe.rate_periods.begin();
   };
   const std::vector<std::size_t> columns = each(probe.periods, column_of);
+  const std::vector<std::size_t> line_columns =
+      each(unchosen, [&](std::size_t band) { return columns[band]; });
   std::array families{
       study.finds_bands() ? test_family(rates, null.rate)
                           : test_family(pick(rates, columns), pick_columns(null.rate, columns)),
       test_family(first_row(data.agreement), null.agreement),
+      test_family(pick(rates, line_columns), pick_columns(null.rate, line_columns)),
       test_family(pick(first_row(mean_over_pairs(data.pairs, probe.bands)), unchosen),
                   pick_columns(mean_over_pairs(null.pairs, probe.bands), unchosen))};
   correct_across(families);
-  const auto& [of_rates, of_agreement, steady_at_lines] = families;
+  const auto& [of_rates, of_agreement, rates_at_lines, steady_at_lines] = families;
 
   PeriodTests tests{.p_value = {},
                     .score = {},
@@ -92,7 +95,7 @@ PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
   }
   for (std::size_t k = 0; k < unchosen.size(); ++k) {
     double& p_value = tests.p_value[unchosen[k]];
-    p_value = std::min(p_value, steady_at_lines.p_value[k]);
+    p_value = std::min({p_value, rates_at_lines.p_value[k], steady_at_lines.p_value[k]});
   }
   return tests;
 }

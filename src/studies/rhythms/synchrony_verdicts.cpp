@@ -73,6 +73,12 @@ void Verdicts::add_covariates() {
 
 void Verdicts::add_cycles() {
   if (study_.settings.cycle == "none" || !study_.series.segment_starts.empty()) return;
+  if (study_.steady.empty() && study_.cycle.exists()) {
+    return add(
+        "absent", "No steady cycle is significant.",
+        {fmt::format("The channels may still share one of {}, so the tests below allow for it.",
+                     study_.describe_cycle(study_.cycle.length))});
+  }
   if (study_.steady.empty()) {
     return add("absent",
                "No steady cycle: nothing that the channels share keeps time like a clock.");
