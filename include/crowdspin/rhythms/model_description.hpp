@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "crowdspin/rhythms/band_models.hpp"
 #include "crowdspin/maxent/checks.hpp"
 #include "crowdspin/maxent/landscape.hpp"
+#include "crowdspin/rhythms/band_models.hpp"
 
 namespace crowdspin::rhythms {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "studies/common/job.hpp"
 #include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/memory.hpp"
+#include "studies/common/job.hpp"
 
 namespace crowdspin::studies {
 

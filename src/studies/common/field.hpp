@@ -1,8 +1,8 @@
 #pragma once
 
+#include "crowdspin/fieldstudy/group.hpp"
 #include "studies/common/columns.hpp"
 #include "studies/common/job.hpp"
-#include "crowdspin/fieldstudy/group.hpp"
 
 namespace crowdspin::studies {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "studies/common/job.hpp"
 #include "crowdspin/core/collect.hpp"
+#include "studies/common/job.hpp"
 
 namespace crowdspin::studies {
 

@@ -2,12 +2,12 @@
 
 #include <map>
 
-#include "studies/common/columns.hpp"
 #include "crowdspin/cooperation/clique.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/fieldstudy/contrast.hpp"
 #include "crowdspin/fieldstudy/description.hpp"
+#include "studies/common/columns.hpp"
 
 namespace crowdspin::studies {
 namespace {

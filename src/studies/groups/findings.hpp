@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "studies/common/job.hpp"
 #include "crowdspin/cooperation/model.hpp"
 #include "crowdspin/fieldstudy/group.hpp"
+#include "studies/common/job.hpp"
 
 // The findings of `groups` that need no random numbers. Each stores and summarizes its own.
 

@@ -1,13 +1,13 @@
 #include "crowdspin/studies/groups.hpp"
 
-#include "crowdspin/studies/cooperation.hpp"
-#include "studies/common/field.hpp"
-#include "studies/groups/findings.hpp"
-#include "studies/groups/miscoding.hpp"
-#include "studies/common/repeats.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/fieldstudy/best_threshold.hpp"
+#include "crowdspin/studies/cooperation.hpp"
+#include "studies/common/field.hpp"
+#include "studies/common/repeats.hpp"
+#include "studies/groups/findings.hpp"
+#include "studies/groups/miscoding.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -1,9 +1,9 @@
 #include "studies/groups/miscoding.hpp"
 
-#include "studies/common/columns.hpp"
-#include "studies/common/repeats.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/studies/groups.hpp"
+#include "studies/common/columns.hpp"
+#include "studies/common/repeats.hpp"
 
 namespace crowdspin::studies {
 namespace {

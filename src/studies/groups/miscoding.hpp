@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "studies/groups/findings.hpp"
 #include "crowdspin/fieldstudy/coding_errors.hpp"
+#include "studies/groups/findings.hpp"
 
 namespace crowdspin::studies {
 

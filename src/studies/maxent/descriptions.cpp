@@ -1,11 +1,11 @@
-#include "studies/maxent/study.hpp"
-#include "studies/common/minima.hpp"
 #include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/maxent/checks.hpp"
 #include "crowdspin/maxent/landscape.hpp"
 #include "crowdspin/maxent/subsets.hpp"
 #include "crowdspin/maxent/tempering.hpp"
+#include "studies/common/minima.hpp"
+#include "studies/maxent/study.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -1,7 +1,7 @@
-#include "studies/maxent/study.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/maxent/checks.hpp"
+#include "studies/maxent/study.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -1,8 +1,8 @@
 #include "studies/maxent/study.hpp"
 
-#include "studies/common/grids.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
+#include "studies/common/grids.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "studies/common/minima.hpp"
 #include "crowdspin/core/collect.hpp"
-#include "crowdspin/rhythms/model_description.hpp"
 #include "crowdspin/core/statistics.hpp"
+#include "crowdspin/rhythms/model_description.hpp"
+#include "studies/common/minima.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "crowdspin/core/collect.hpp"
-#include "crowdspin/rhythms/flows.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/information/transfer.hpp"
+#include "crowdspin/rhythms/flows.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "studies/rhythms/models.hpp"
 #include "crowdspin/rhythms/significance.hpp"
+#include "studies/rhythms/models.hpp"
 
 namespace crowdspin::studies {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "studies/rhythms/bands.hpp"
 #include "crowdspin/rhythms/band_models.hpp"
+#include "studies/rhythms/bands.hpp"
 
 namespace crowdspin::studies {
 

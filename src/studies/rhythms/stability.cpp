@@ -4,8 +4,8 @@
 #include <numeric>
 #include <optional>
 
-#include "studies/rhythms/links.hpp"
 #include "crowdspin/core/statistics.hpp"
+#include "studies/rhythms/links.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -176,8 +176,7 @@ void Verdicts::add_spread() {
   if (!spread.is_broad) {
     return add(
         "caution", fmt::format("The channels also agree at periods {}, without a peak.", range),
-        {fmt::format("That is no rhythm: shared events, steps or weather do it (p = {:.2g}).",
-                     spread.p_value)});
+        {fmt::format("Shared events, steps or weather can do that (p = {:.2g}).", spread.p_value)});
   }
   add("found", fmt::format("The channels depend on each other at nearly all periods{}.", beyond()),
       {fmt::format("It shows {}{} (p = {:.2g}).", range,

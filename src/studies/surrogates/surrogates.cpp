@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "studies/common/series.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/signal/spectrum.hpp"
+#include "studies/common/series.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "studies/common/columns.hpp"
 #include "crowdspin/core/text.hpp"
+#include "studies/common/columns.hpp"
 
 namespace crowdspin::studies {
 

@@ -1,11 +1,11 @@
 #include "crowdspin/studies/sweep.hpp"
 
-#include "studies/common/estimates.hpp"
-#include "studies/sweep/cliques.hpp"
-#include "studies/common/ensemble.hpp"
-#include "studies/sweep/results.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/network/communities.hpp"
+#include "studies/common/ensemble.hpp"
+#include "studies/common/estimates.hpp"
+#include "studies/sweep/cliques.hpp"
+#include "studies/sweep/results.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "studies/common/columns.hpp"
-#include "studies/common/estimates.hpp"
 #include "crowdspin/cooperation/sweeps.hpp"
 #include "crowdspin/cooperation/threshold_search.hpp"
 #include "crowdspin/core/text.hpp"
+#include "studies/common/columns.hpp"
+#include "studies/common/estimates.hpp"
 
 namespace crowdspin::studies {
 namespace {

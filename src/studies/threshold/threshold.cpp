@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "crowdspin/core/text.hpp"
 #include "studies/common/columns.hpp"
 #include "studies/common/ensemble.hpp"
 #include "studies/threshold/methods.hpp"
-#include "crowdspin/core/text.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -1,7 +1,7 @@
 #include "studies/timeline/results.hpp"
 
-#include "studies/common/field.hpp"
 #include "crowdspin/core/text.hpp"
+#include "studies/common/field.hpp"
 
 namespace crowdspin::studies {
 namespace {

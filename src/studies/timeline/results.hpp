@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "studies/timeline/tables.hpp"
 #include "studies/common/job.hpp"
+#include "studies/timeline/tables.hpp"
 
 namespace crowdspin::studies {
 

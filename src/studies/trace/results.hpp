@@ -1,7 +1,7 @@
 #pragma once
 
-#include "studies/common/ensemble.hpp"
 #include "crowdspin/cooperation/trace_run.hpp"
+#include "studies/common/ensemble.hpp"
 
 namespace crowdspin::studies {
 

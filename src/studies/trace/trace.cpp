@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crowdspin/core/text.hpp"
 #include "studies/common/ensemble.hpp"
 #include "studies/trace/results.hpp"
-#include "crowdspin/core/text.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "studies/transfer/study.hpp"
 #include "crowdspin/core/p_value.hpp"
 #include "crowdspin/information/significance.hpp"
+#include "studies/transfer/study.hpp"
 
 namespace crowdspin::studies {
 namespace {

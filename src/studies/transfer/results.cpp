@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "studies/transfer/study.hpp"
-#include "studies/common/series.hpp"
 #include "crowdspin/core/p_value.hpp"
 #include "crowdspin/core/text.hpp"
+#include "studies/common/series.hpp"
+#include "studies/transfer/study.hpp"
 
 namespace crowdspin::studies {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "studies/common/grids.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/information/significance.hpp"
+#include "studies/common/grids.hpp"
 
 namespace crowdspin::studies {
 namespace {
