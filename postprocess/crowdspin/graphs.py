@@ -1,6 +1,5 @@
 """NetworkX graphs and adjacency matrices, as the lists of ties that the library takes."""
 
-import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 

@@ -55,7 +55,7 @@ void PeriodTests::weaken_by(const PeriodTests& other, std::size_t place) {
 PeriodTests test_periods(const RhythmsStudy& study, const Links& links,
                          const std::vector<rhythms::Band>& peaks, const Probe& probe,
                          const Synchrony& data, const Synchrony& null) {
-  // Bands that were given, or lines that no shift moves, were not chosen for their synchrony. They
+  // Lines that no shift moves were not chosen for their synchrony. They
   // make small families of their own.
   std::vector<std::size_t> unchosen;
   for (std::size_t band = 0; band < peaks.size(); ++band) {

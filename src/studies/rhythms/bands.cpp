@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "crowdspin/core/collect.hpp"
+#include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "studies/rhythms/band_tests.hpp"
 
@@ -64,11 +65,22 @@ std::vector<double> expected_rates(Job& job, const RhythmsStudy& study, const Li
   return expected;
 }
 
+/// Whether it holds a line decides by which measures it is tested.
+rhythms::Band given_band(const RhythmsStudy& study, std::size_t at) {
+  constexpr double widest_ratio = 1.3;
+  const double period = study.grid.periods[at];
+  const rhythms::Lines lines = rhythms::find_lines(
+      study.shifts.moving(),
+      geometric_grid(std::max(period / widest_ratio, signal::shortest_usable_period),
+                     period * widest_ratio, 1.02));
+  if (!lines.of_channels.empty()) return {at, at, at, rhythms::Peak::power_of_channels};
+  return {at, at, at,
+          lines.of_sum.empty() ? rhythms::Peak::link_rate : rhythms::Peak::power_of_sum};
+}
+
 std::vector<rhythms::Band> choose_bands(Job& job, const RhythmsStudy& study, const Links& links) {
   if (!study.finds_bands()) {
-    return each(study.grid.bands, [](std::size_t at) {
-      return rhythms::Band{at, at, at, rhythms::Peak::power_of_channels};
-    });
+    return each(study.grid.bands, [&](std::size_t at) { return given_band(study, at); });
   }
   const rhythms::LinkCurve curve{.periods = study.grid.periods,
                                  .rate = links.rate,
