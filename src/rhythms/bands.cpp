@@ -212,7 +212,7 @@ std::vector<Band> without_echoes(const std::vector<Band>& bands, std::span<const
       if (!is_cycle && bands[other].peak != Peak::power_of_channels) continue;
       const double ratio = std::max(rhythms[b] / rhythms[other], rhythms[other] / rhythms[b]);
       const double harmonic = std::clamp(std::round(rhythms[other] / rhythms[b]), 2.0, 4.0);
-      const bool is_harmonic = std::abs(harmonic * rhythms[b] / rhythms[other] - 1) < 0.05;
+      const bool is_harmonic = std::abs(harmonic * rhythms[b] / rhythms[other] - 1) < 0.08;
       is_echo |= (is_cycle && ratio < unresolved_ratio) ||
                  variances[other] > weakness * (is_harmonic ? 1 : ratio * ratio) * variances[b];
     }

@@ -17,13 +17,13 @@ using Phasor = std::complex<double>;
 /// for a steadier error, and longer ones, which depend less on each other.
 std::vector<std::vector<std::size_t>> blocks_of(std::span<const double> weight, double memory) {
   constexpr double fewest_blocks = 3;
-  constexpr double most_blocks = 12;
+  constexpr double most_blocks = 10;
   std::vector<std::size_t> points;
   for (std::size_t k = 0; k < weight.size(); ++k) {
     if (weight[k] > 0) points.push_back(k);
   }
   const auto count = static_cast<std::size_t>(
-      std::clamp(std::pow(points.size() / memory, 2.0 / 3), fewest_blocks, most_blocks));
+      std::clamp(1 + std::sqrt(points.size() / memory), fewest_blocks, most_blocks));
   std::vector<std::vector<std::size_t>> blocks(std::min(count, points.size()));
   for (std::size_t k = 0; k < points.size(); ++k) {
     blocks[k * blocks.size() / points.size()].push_back(points[k]);
