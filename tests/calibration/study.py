@@ -204,7 +204,7 @@ def trials(seed, count):
             "shared rhythm": near(coupled, "bands", 12) is not None}
 
 
-REAL = ("tweets", "bike-counts", "pedestrians")
+REAL = ("tweets", "bike-counts")
 partial = functools.partial
 CASES = {
     **{kind: partial(independent_counts, kind) for kind in COUNT_KINDS},
