@@ -9,14 +9,14 @@ namespace {
 
 TEST(Estimates, TheErrorOfAMeanIsThatOfItsBlocks) {
   Course course;
-  for (int block = 0; block < 12; ++block) {
+  for (int block = 0; block < 10; ++block) {
     course.sum.insert(course.sum.end(), {2.0 * block, 0, 2.0 * block});
     course.weight.insert(course.weight.end(), {2, 0, 2});
   }
   const BlockEstimate estimate = estimate_mean(course, 0);
-  EXPECT_DOUBLE_EQ(estimate.value, 5.5);
-  EXPECT_NEAR(estimate.error, std::sqrt(13.0 / 12), 1e-12);
-  EXPECT_NEAR(estimate.margin() / estimate.error, 2.201, 5e-4);  // Student's t with 11 degrees.
+  EXPECT_DOUBLE_EQ(estimate.value, 4.5);
+  EXPECT_NEAR(estimate.error, std::sqrt(11.0 / 12), 1e-12);
+  EXPECT_NEAR(estimate.margin() / estimate.error, 2.262, 5e-4);  // Student's t with 9 degrees.
   EXPECT_EQ(estimate_mean(course, 24).degrees_of_freedom, 2);
 }
 
