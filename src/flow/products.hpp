@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "crowdspin/core/matrix.hpp"
+#include "crowdspin/flow/record.hpp"
+
+// Kernels on signals of one length. Sums are in double precision, since the lags of a smooth series
+// differ only in their last digits.
+
+namespace crowdspin::flow {
+
+using Columns = std::vector<const float*>;
+
+/// [a, b]
+Matrix<double> inner_products(const Columns& a, const Columns& b, std::size_t size);
+/// Of the columns with each other.
+Matrix<double> inner_products(const Columns& columns, std::size_t size);
+double inner_product(const Signal& a, const Signal& b);
+
+/// Takes the sum of `weights[k]` times `columns[k]` from `signal`.
+void subtract_sum(const Columns& columns, std::span<const double> weights, Signal& signal);
+
+Signal product(const Signal& a, const Signal& b);
+
+/// best[k] becomes at least sums[k]^2 / max(variances[k], least_variance) * factor + bonus.
+void raise_evidence(std::span<const float> sums, std::span<const float> variances,
+                    float least_variance, float factor, float bonus, std::span<float> best);
+
+}  // namespace crowdspin::flow

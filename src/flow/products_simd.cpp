@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "flow/products.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "flow/products_simd.cpp"
+#include <hwy/foreach_target.h>
+// Highway's other headers must follow that one.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace crowdspin::flow::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Doubles = hn::CappedTag<double, 4>;
+using Singles = hn::Rebind<float, Doubles>;
+
+HWY_INLINE hn::Vec<Doubles> load_wide(const float* values) {
+  return hn::PromoteTo(Doubles(), hn::LoadU(Singles(), values));
+}
+
+/// A tile of the products, whose sums stay in registers.
+template <std::size_t Rows, std::size_t Across>
+void add_tile(const float* const* a, const float* const* b, std::size_t begin, std::size_t end,
+              double* out, std::size_t stride) {
+  const Doubles d;
+  hn::Vec<Doubles> sums[Rows][Across];
+  for (auto& line : sums) {
+    for (auto& sum : line) sum = hn::Zero(d);
+  }
+  for (std::size_t t = begin; t < end; t += hn::Lanes(d)) {
+    hn::Vec<Doubles> right[Across];
+    for (std::size_t j = 0; j < Across; ++j) right[j] = load_wide(b[j] + t);
+    for (std::size_t i = 0; i < Rows; ++i) {
+      const auto left = load_wide(a[i] + t);
+      for (std::size_t j = 0; j < Across; ++j) sums[i][j] = hn::MulAdd(left, right[j], sums[i][j]);
+    }
+  }
+  for (std::size_t i = 0; i < Rows; ++i) {
+    for (std::size_t j = 0; j < Across; ++j) {
+      out[i * stride + j] += hn::GetLane(hn::SumOfLanes(d, sums[i][j]));
+    }
+  }
+}
+
+/// With `lower`, some products above the diagonal are left out.
+void add_products(const Columns& a, const Columns& b, std::size_t size, bool lower, double* out) {
+  using Tile = decltype(&add_tile<1, 1>);
+  constexpr Tile tiles[4][3]{{add_tile<1, 1>, add_tile<1, 2>, add_tile<1, 3>},
+                             {add_tile<2, 1>, add_tile<2, 2>, add_tile<2, 3>},
+                             {add_tile<3, 1>, add_tile<3, 2>, add_tile<3, 3>},
+                             {add_tile<4, 1>, add_tile<4, 2>, add_tile<4, 3>}};
+  constexpr std::size_t cached = 1024;
+  for (std::size_t begin = 0; begin < size; begin += cached) {
+    for (std::size_t i = 0; i < a.size(); i += 4) {
+      const std::size_t rows = std::min<std::size_t>(4, a.size() - i);
+      const std::size_t across = lower ? i + rows : b.size();
+      for (std::size_t j = 0; j < across; j += 3) {
+        tiles[rows - 1][std::min<std::size_t>(3, across - j) - 1](
+            &a[i], &b[j], begin, std::min(size, begin + cached), out + i * b.size() + j, b.size());
+      }
+    }
+  }
+}
+
+void subtract_columns(const Columns& columns, const double* weights, Signal& signal) {
+  const Doubles d;
+  constexpr std::size_t cached = 512;
+  HWY_ALIGN double sums[cached];
+  for (std::size_t begin = 0; begin < signal.size(); begin += cached) {
+    const std::size_t size = std::min(cached, signal.size() - begin);
+    std::copy_n(&signal[begin], size, sums);
+    for (std::size_t k = 0; k < columns.size(); k += 4) {
+      const float* from[4];
+      hn::Vec<Doubles> weight[4];
+      for (std::size_t j = 0; j < 4; ++j) {
+        from[j] = columns[std::min(k + j, columns.size() - 1)] + begin;
+        weight[j] = hn::Set(d, k + j < columns.size() ? weights[k + j] : 0);
+      }
+      for (std::size_t t = 0; t < size; t += hn::Lanes(d)) {
+        auto sum = hn::Load(d, sums + t);
+        for (std::size_t j = 0; j < 4; ++j) sum = hn::NegMulAdd(weight[j], load_wide(from[j] + t), sum);
+        hn::Store(sum, d, sums + t);
+      }
+    }
+    std::copy_n(sums, size, &signal[begin]);
+  }
+}
+
+void raise_all(const float* HWY_RESTRICT sums, const float* HWY_RESTRICT variances, float least,
+               float factor, float bonus, float* HWY_RESTRICT best, std::size_t size) {
+  for (std::size_t k = 0; k < size; ++k) {
+    const float variance = variances[k] > least ? variances[k] : least;
+    const float evidence = sums[k] * sums[k] / variance * factor + bonus;
+    best[k] = evidence > best[k] ? evidence : best[k];
+  }
+}
+
+}  // namespace crowdspin::flow::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace crowdspin::flow {
+
+HWY_EXPORT(add_products);
+HWY_EXPORT(subtract_columns);
+HWY_EXPORT(raise_all);
+
+Matrix<double> inner_products(const Columns& a, const Columns& b, std::size_t size) {
+  Matrix<double> products(a.size(), b.size());
+  HWY_DYNAMIC_DISPATCH(add_products)(a, b, size, false, products.flat().data());
+  return products;
+}
+
+Matrix<double> inner_products(const Columns& columns, std::size_t size) {
+  Matrix<double> products(columns.size(), columns.size());
+  HWY_DYNAMIC_DISPATCH(add_products)(columns, columns, size, true, products.flat().data());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) products(j, i) = products(i, j);
+  }
+  return products;
+}
+
+double inner_product(const Signal& a, const Signal& b) {
+  return inner_products({a.data()}, {b.data()}, a.size())(0, 0);
+}
+
+void subtract_sum(const Columns& columns, std::span<const double> weights, Signal& signal) {
+  HWY_DYNAMIC_DISPATCH(subtract_columns)(columns, weights.data(), signal);
+}
+
+Signal product(const Signal& a, const Signal& b) {
+  Signal result(a.size());
+  std::ranges::transform(a, b, result.begin(), std::multiplies());
+  return result;
+}
+
+void raise_evidence(std::span<const float> sums, std::span<const float> variances,
+                    float least_variance, float factor, float bonus, std::span<float> best) {
+  HWY_DYNAMIC_DISPATCH(raise_all)
+  (sums.data(), variances.data(), least_variance, factor, bonus, best.data(), best.size());
+}
+
+}  // namespace crowdspin::flow
+#endif

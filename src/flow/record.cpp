@@ -1,0 +1,47 @@
+#include "crowdspin/flow/record.hpp"
+
+#include <algorithm>
+
+#include "crowdspin/core/parallel.hpp"
+#include "flow/prepare.hpp"
+
+namespace crowdspin::flow {
+
+Record::Record(const Series& series, Schedule clock, const Method& chosen, const RandomKey& key)
+    : schedule(std::move(clock)),
+      method(chosen),
+      circle(signal::circle_for(series.samples(), schedule.step)),
+      channels_(series.channels()),
+      samples_(series.samples()),
+      all_(channels_ + series.covariates.rows()) {
+  parallel_for(all_.size(), [&](std::size_t c) {
+    const auto input = c < channels_ ? series.values.row(c) : series.covariates.row(c - channels_);
+    all_[c] = prepare_channel(input, *this, key.child(c));
+  });
+}
+
+double Record::bytes_needed(std::size_t channels, std::size_t samples) {
+  constexpr double signals = 4.0 + shape_count + 2.5 * scanned_shapes;
+  return signals * sizeof(float) * static_cast<double>(channels) * static_cast<double>(samples);
+}
+
+Signal Record::delayed(const Signal& values, std::size_t lag, float fill) const {
+  Signal result = zeros();
+  for (const auto [begin, end] : schedule.segments) {
+    const std::size_t first = std::min(begin + lag, end);
+    std::fill(result.begin() + begin, result.begin() + first, fill);
+    std::copy_n(values.begin() + begin, end - first, result.begin() + first);
+  }
+  return result;
+}
+
+Signal Record::complete(std::size_t target, std::span<const Variable> variables) const {
+  Signal used = all_[target].present;
+  for (const Variable variable : variables) {
+    std::ranges::transform(used, delayed(all_[variable.channel].present, variable.lag),
+                           used.begin(), std::multiplies());
+  }
+  return used;
+}
+
+}  // namespace crowdspin::flow
