@@ -63,9 +63,10 @@ crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
 crowdspin_module(rhythms PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information
                  PRIVATE Boost::headers Eigen3::Eigen)
+crowdspin_module(flow PUBLIC crowdspin::rhythms PRIVATE Eigen3::Eigen PkgConfig::highway)
 # Studies
 crowdspin_module(studies PUBLIC crowdspin::settings crowdspin::tasks crowdspin::cooperation
-                                crowdspin::fieldstudy crowdspin::rhythms)
+                                crowdspin::fieldstudy crowdspin::rhythms crowdspin::flow)
 # Machinery
 crowdspin_module(table PUBLIC crowdspin::core PRIVATE ICU::uc ZLIB::ZLIB PkgConfig::highway)
 crowdspin_module(store PUBLIC crowdspin::tasks MPI::MPI_C PRIVATE hdf5::hdf5_hl hdf5::hdf5)

@@ -15,12 +15,6 @@ Eigen::Map<const RowMajor> view(const Matrix<double>& matrix) {
   return {matrix.flat().data(), Eigen::Index(matrix.rows()), Eigen::Index(matrix.columns())};
 }
 
-Columns columns_of(std::span<const Signal> signals) {
-  Columns columns;
-  for (const Signal& signal : signals) columns.push_back(signal.data());
-  return columns;
-}
-
 }  // namespace
 
 LeastSquares::LeastSquares(std::vector<Signal> columns)
@@ -46,6 +40,13 @@ LeastSquares LeastSquares::subset(const std::vector<std::size_t>& kept) const {
   view(part.products_) = view(products_)(kept, kept);
   part.factorize();
   return part;
+}
+
+LeastSquares LeastSquares::on_rows(const Signal& used) const {
+  std::vector<Signal> columns;
+  columns.reserve(size());
+  for (const float* column : columns_) columns.push_back(product({column, column + used.size()}, used));
+  return LeastSquares(std::move(columns));
 }
 
 Matrix<double> LeastSquares::project_out(std::span<Signal> signals) const {

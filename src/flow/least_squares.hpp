@@ -16,6 +16,9 @@ class LeastSquares {
   /// The space of some of the columns.
   [[nodiscard]] LeastSquares subset(const std::vector<std::size_t>& kept) const;
 
+  /// The space of the columns, with zeros wherever `used` is 0.
+  [[nodiscard]] LeastSquares on_rows(const Signal& used) const;
+
   /// Leaves of each signal what the columns do not explain. Returns the weights, [signal, column].
   Matrix<double> project_out(std::span<Signal> signals) const;
   [[nodiscard]] Signal residual(Signal signal) const;

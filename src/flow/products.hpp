@@ -12,6 +12,8 @@ namespace crowdspin::flow {
 
 using Columns = std::vector<const float*>;
 
+Columns columns_of(std::span<const Signal> signals);
+
 /// [a, b]
 Matrix<double> inner_products(const Columns& a, const Columns& b, std::size_t size);
 /// Of the columns with each other.
@@ -21,7 +23,8 @@ double inner_product(const Signal& a, const Signal& b);
 /// Takes the sum of `weights[k]` times `columns[k]` from `signal`.
 void subtract_sum(const Columns& columns, std::span<const double> weights, Signal& signal);
 
-Signal product(const Signal& a, const Signal& b);
+Signal product(Signal a, const Signal& b);
+void multiply(Signal& a, const Signal& b);
 
 /// best[k] becomes at least sums[k]^2 / max(variances[k], least_variance) * factor + bonus.
 void raise_evidence(std::span<const float> sums, std::span<const float> variances,

@@ -106,6 +106,12 @@ HWY_EXPORT(add_products);
 HWY_EXPORT(subtract_columns);
 HWY_EXPORT(raise_all);
 
+Columns columns_of(std::span<const Signal> signals) {
+  Columns columns;
+  for (const Signal& signal : signals) columns.push_back(signal.data());
+  return columns;
+}
+
 Matrix<double> inner_products(const Columns& a, const Columns& b, std::size_t size) {
   Matrix<double> products(a.size(), b.size());
   HWY_DYNAMIC_DISPATCH(add_products)(a, b, size, false, products.flat().data());
@@ -129,11 +135,12 @@ void subtract_sum(const Columns& columns, std::span<const double> weights, Signa
   HWY_DYNAMIC_DISPATCH(subtract_columns)(columns, weights.data(), signal);
 }
 
-Signal product(const Signal& a, const Signal& b) {
-  Signal result(a.size());
-  std::ranges::transform(a, b, result.begin(), std::multiplies());
-  return result;
+Signal product(Signal a, const Signal& b) {
+  multiply(a, b);
+  return a;
 }
+
+void multiply(Signal& a, const Signal& b) { std::ranges::transform(a, b, a.begin(), std::multiplies()); }
 
 void raise_evidence(std::span<const float> sums, std::span<const float> variances,
                     float least_variance, float factor, float bonus, std::span<float> best) {

@@ -11,6 +11,7 @@ Record::Record(const Series& series, Schedule clock, const Method& chosen, const
     : schedule(std::move(clock)),
       method(chosen),
       circle(signal::circle_for(series.samples(), schedule.step)),
+      pilot_key(key.child("pilot")),
       channels_(series.channels()),
       samples_(series.samples()),
       all_(channels_ + series.covariates.rows()) {
@@ -25,13 +26,9 @@ double Record::bytes_needed(std::size_t channels, std::size_t samples) {
   return signals * sizeof(float) * static_cast<double>(channels) * static_cast<double>(samples);
 }
 
-Signal Record::delayed(const Signal& values, std::size_t lag, float fill) const {
+Signal Record::delayed(const Signal& values, std::size_t lag) const {
   Signal result = zeros();
-  for (const auto [begin, end] : schedule.segments) {
-    const std::size_t first = std::min(begin + lag, end);
-    std::fill(result.begin() + begin, result.begin() + first, fill);
-    std::copy_n(values.begin() + begin, end - first, result.begin() + first);
-  }
+  schedule.delay(values, lag, result);
   return result;
 }
 

@@ -24,6 +24,8 @@ struct Variable {
 
 enum class Estimator : std::uint8_t { automatic, classes, gaussian, gaussian_ranks, neighbours };
 
+inline constexpr std::size_t most_neighbours = 64;
+
 struct Method {
   Estimator estimator = Estimator::automatic;
   bool prepares = true;  ///< Allows for cycles, trends, changes of spread and outliers.
@@ -91,14 +93,15 @@ class Record {
   [[nodiscard]] std::size_t samples() const { return samples_; }
   [[nodiscard]] Signal zeros() const { return Signal((samples_ + 15) / 16 * 16); }
 
-  /// `values` delayed by `lag`, with `fill` where that would reach into an earlier segment.
-  [[nodiscard]] Signal delayed(const Signal& values, std::size_t lag, float fill = 0) const;
+  /// `values` delayed by `lag`, with 0 where that would reach into an earlier segment.
+  [[nodiscard]] Signal delayed(const Signal& values, std::size_t lag) const;
   /// 1 at the samples at which the target and all `variables` are present, and else 0.
   [[nodiscard]] Signal complete(std::size_t target, std::span<const Variable> variables) const;
 
   Schedule schedule;
   Method method;
   std::size_t circle;  ///< Around which sources are rotated. It holds all samples.
+  RandomKey pilot_key;  ///< For the rotations that put estimates on one scale.
   /// Each channel's classes, for that estimator. Unless they are the input's own, they are too
   /// coarse to be conditions, which are then taken out by regression.
   std::vector<information::Symbols> symbols;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "crowdspin/rhythms/cycle.hpp"
@@ -14,6 +15,15 @@ struct Schedule {
   /// Whether the segments are so many that they count as trials, with a course in common.
   [[nodiscard]] bool has_trials() const { return segments.size() >= fewest_repeats; }
   [[nodiscard]] std::size_t longest_segment() const;
+
+  /// Leaves `out` as it is where the lag would reach into an earlier segment.
+  template <class Value>
+  void delay(const std::vector<Value>& values, std::size_t lag, std::vector<Value>& out) const {
+    for (const auto [begin, end] : segments) {
+      const std::size_t first = std::min(begin + lag, end);
+      std::copy_n(values.begin() + begin, end - first, out.begin() + first);
+    }
+  }
 
   static constexpr std::size_t fewest_repeats = 8;
 

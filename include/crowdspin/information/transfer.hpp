@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "crowdspin/core/matrix.hpp"
-#include "crowdspin/core/random.hpp"
 #include "crowdspin/information/symbols.hpp"
 
 namespace crowdspin::information {
@@ -65,16 +64,5 @@ struct TransferSize {
 
 /// The rough cost of one pair at one lag, for planning.
 double transfer_seconds(std::size_t samples, const TransferSize& size, const Embedding& embedding);
-
-/// The null that keeps autocorrelation: each channel, with its gaps, is rotated at random within
-/// each segment. Rotations by up to twice `longest_lag` would only move a real flow to another lag
-/// or direction and are not drawn, but never more than a twentieth of all rotations is excluded.
-std::vector<Symbols> shifted_sources(std::span<const Symbols> sources, std::size_t longest_lag,
-                                     const RandomKey& key,
-                                     std::span<const std::size_t> boundaries = {});
-
-/// The rotations that are not drawn in the longest segment, as a share of all samples.
-double undrawn_share(std::size_t samples, std::size_t longest_lag,
-                     std::span<const std::size_t> boundaries = {});
 
 }  // namespace crowdspin::information

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "crowdspin/core/random.hpp"
-#include "crowdspin/information/symbols.hpp"
+#include "crowdspin/information/rotations.hpp"
 #include "crowdspin/rhythms/agreement.hpp"
 #include "crowdspin/rhythms/background.hpp"
 #include "crowdspin/signal/locking.hpp"

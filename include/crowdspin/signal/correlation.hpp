@@ -23,6 +23,7 @@ class Correlator {
   Correlator& operator=(Correlator&&) noexcept;
   ~Correlator();
 
+  [[nodiscard]] std::size_t circle() const { return circle_; }
   /// Zeros fill the rest of the circle.
   Spectrum transform(std::span<const float> values);
   /// The sum over t of a(t) b(t - offset), by offset. It lasts until the next call.

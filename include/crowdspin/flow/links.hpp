@@ -1,0 +1,43 @@
+#pragma once
+
+#include "crowdspin/flow/fit.hpp"
+
+namespace crowdspin::flow {
+
+/// A source that was chosen for a target, given all else that was.
+struct Link {
+  std::size_t source;
+  std::size_t target;
+  std::size_t lag;  ///< The one with the best evidence.
+  double evidence;
+  double bits;
+  Signal local_bits;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(source, target, lag, evidence, bits, local_bits);
+  }
+};
+
+/// `chosen` has the conditions of every target.
+std::vector<Link> weigh_links(const Record& record, std::size_t target,
+                              const std::vector<std::vector<Variable>>& chosen, const Lags& lags);
+
+/// A residual as the test of dependence without delay needs it.
+struct ResidualSpectra {
+  ResidualSpectra() = default;
+  ResidualSpectra(const Residual& residual, std::size_t circle);
+
+  std::array<Transformed, 3> parts;  ///< Its value, and the place and the size of its rank.
+};
+
+/// That two residuals depend on each other, with the second delayed by each offset of the circle.
+std::vector<float> joint_evidence(const ResidualSpectra& first, const ResidualSpectra& second,
+                                  signal::Correlator& correlator);
+
+/// Channels that pick up one source at once each help to predict the other, as two noisy readings
+/// of it. But then they do so alike: their covariance is the same at a lag and at its negative
+/// (Haufe et al. 2013). This is the p-value that it is larger from `source` to `target`.
+double direction_p_value(const Record& record, Variable source, std::size_t target);
+
+}  // namespace crowdspin::flow

@@ -1,0 +1,39 @@
+#include "flow/probes.hpp"
+
+#include <algorithm>
+
+#include "flow/products.hpp"
+
+namespace crowdspin::flow {
+
+Transformed transformed(const Signal& values, signal::Correlator& correlator) {
+  return {correlator.transform(values), correlator.transform(product(values, values)),
+          inner_product(values, values)};
+}
+
+double inflation(const Transformed& a, const Transformed& b, const signal::Correlator& correlator) {
+  const double plain = a.energy * b.energy / correlator.circle();
+  return plain > 0 ? correlator.mean_square(a.values, b.values) / plain : 1;
+}
+
+// Where rare events happen not to meet, the terms' own squares are far too small. So the variance is
+// never taken below that of steady spreads.
+
+void raise_to_probe(const Transformed& a, const Transformed& b, float log_share,
+                    signal::Correlator& correlator, std::span<float> best) {
+  const double plain = a.energy * b.energy / correlator.circle();
+  if (!(plain > 0)) return;
+  const std::span squares = correlator.correlate(a.squares, b.squares);
+  const std::vector<float> variances(squares.begin(), squares.end());
+  raise_evidence(correlator.correlate(a.values, b.values), variances, plain,
+                 0.5 / (inflation(a, b, correlator) + 1e-9), log_share, best);
+}
+
+double evidence_of_sum(const Signal& a, const Signal& b, double freedom) {
+  const Signal terms = product(a, b);
+  const Matrix<double> sums = inner_products({a.data(), b.data(), terms.data()}, a.size());
+  const double variance = std::max(sums(2, 2), sums(0, 0) * sums(1, 1) / std::max(1.0, freedom));
+  return variance > 0 ? sums(0, 1) * sums(0, 1) / variance / 2 : 0;
+}
+
+}  // namespace crowdspin::flow

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+
+#include "crowdspin/flow/fit.hpp"
+#include "flow/least_squares.hpp"
+
+namespace crowdspin::flow {
+
+/// A target as a weighted sum of functions of its conditions.
+///
+/// Each condition enters by its value. Where the residuals call for it, and the method is not
+/// linear, it also enters by a curve, and by products with another condition.
+class Regression {
+ public:
+  /// What of the residual is looked at: its value, and the first three polynomials of its rank,
+  /// which stand for its place, its size and its skew. A linear method has only the first.
+  enum Response : std::uint8_t { residual, place, size, skew };
+
+  Regression(const Record& record, std::size_t target, std::vector<Variable> conditions);
+  /// On the same samples, with the same weights.
+  [[nodiscard]] Regression without(std::span<const Variable> dropped) const;
+
+  [[nodiscard]] const Record& record() const { return *record_; }
+  [[nodiscard]] const std::vector<Variable>& conditions() const { return conditions_; }
+  [[nodiscard]] const LeastSquares& space() const { return space_; }
+  /// Of the rows, and 0 where a term is missing.
+  [[nodiscard]] const Signal& weights() const { return weights_; }
+  [[nodiscard]] const Signal& used() const { return used_; }
+  [[nodiscard]] double rows() const { return rows_; }
+  [[nodiscard]] int room() const;
+  /// By `Response`. The conditions explain none of them.
+  [[nodiscard]] const std::vector<Signal>& responses() const { return responses_; }
+  [[nodiscard]] Signal residual_ranks() const;
+
+  /// A variable in one of its shapes. It is zero if the channel lacks that shape.
+  [[nodiscard]] Signal shaped(Variable variable, std::size_t shape) const;
+
+ private:
+  struct Factor {
+    Variable variable;
+    std::size_t shape;
+    bool operator==(const Factor&) const = default;
+  };
+  /// A column: one factor, or the product of two.
+  struct Term {
+    Factor first;
+    std::optional<Factor> second = {};
+    bool operator==(const Term&) const = default;
+  };
+  using Block = std::vector<Term>;
+
+  [[nodiscard]] Signal weighted(const Term& term) const;
+  [[nodiscard]] std::vector<Block> nonlinear_blocks() const;
+  void add_linear_terms();
+  bool add_nonlinear_terms();
+  void solve();
+  void take_residual();
+  bool reweigh();
+  void take_rank_responses();
+
+  const Record* record_;
+  std::size_t target_;
+  std::vector<Variable> conditions_;
+  std::vector<Term> terms_;
+  Signal used_;
+  double rows_ = 0;
+  Signal weights_;
+  LeastSquares space_;  ///< The terms, and then the constant with and without the weights.
+  std::vector<Signal> responses_;
+};
+
+}  // namespace crowdspin::flow

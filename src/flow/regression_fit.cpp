@@ -1,0 +1,226 @@
+#include "flow/regression_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "flow/probes.hpp"
+
+namespace crowdspin::flow {
+namespace {
+
+using enum Regression::Response;
+
+/// A condition that multiplies the source, for a flow whose sign depends on it.
+enum Gate : std::uint8_t { no_gate, own_gate, other_gate };
+
+struct Probe {
+  Regression::Response response;
+  std::size_t shape;
+  Gate gate;
+  float share;  ///< Of the level, before all are scaled to a sum of 1.
+};
+
+/// Half of the level goes to linear flows, whose probes come first.
+std::vector<Probe> probes_for(const Method& method) {
+  constexpr std::size_t even = first_curve;
+  std::vector<Probe> probes{{residual, value, no_gate, 16}, {residual, innovation, no_gate, 3}};
+  if (!method.is_linear()) {
+    probes.insert(probes.end(), {{place, rank, no_gate, 4},
+                                 {residual, even, no_gate, 1},
+                                 {place, even, no_gate, 2},
+                                 {place, even + 1, no_gate, 1},
+                                 {place, even + 2, no_gate, 1},
+                                 {size, rank, no_gate, 1},
+                                 {size, even, no_gate, 1},
+                                 {skew, rank, no_gate, 1},
+                                 {place, rank, own_gate, 1},
+                                 {size, rank, own_gate, 0.5},
+                                 {skew, rank, own_gate, 0.5},
+                                 {place, rank, other_gate, 1}});
+  }
+  float total = 0;
+  for (const Probe& probe : probes) total += probe.share;
+  for (Probe& probe : probes) probe.share /= total;
+  return probes;
+}
+
+class RegressionFit final : public Fit {
+ public:
+  explicit RegressionFit(Regression regression)
+      : regression_(std::move(regression)),
+        record_(regression_.record()),
+        probes_(probes_for(record_.method)),
+        correlator_(record_.circle) {
+    const std::vector<Variable>& conditions = regression_.conditions();
+    gates_.fill(regression_.weights());
+    if (record_.method.is_linear()) return;
+    const auto other = std::ranges::find_if(
+        conditions, [&](Variable v) { return v.channel != conditions.front().channel; });
+    multiply(gates_[own_gate], regression_.shaped(conditions.front(), rank));
+    multiply(gates_[other_gate],
+             regression_.shaped(other == conditions.end() ? conditions.back() : *other, rank));
+  }
+
+  [[nodiscard]] int room() const override { return regression_.room(); }
+
+  /// A scan of all lags at once ignores what the conditions already tell of the source, and so
+  /// underrates a smooth one. The best lag of the plain linear probe is therefore proposed too.
+  [[nodiscard]] std::vector<Variable> propose(std::span<const std::size_t> channels,
+                                              const Lags& lags, std::size_t each) const override {
+    constexpr std::size_t most_channels = 16;
+    std::vector<std::pair<float, std::vector<Variable>>> found;
+    for (const std::size_t channel : channels) {
+      std::vector<float> best = lags.log_shares;
+      std::vector<Variable> proposed;
+      const auto take_best = [&] {
+        const auto top = std::ranges::max_element(best);
+        const Variable variable{channel, lags.values[top - best.begin()]};
+        if (std::ranges::count(proposed, variable) == 0) proposed.push_back(variable);
+        return top;
+      };
+      for (std::size_t k = 0; k < probes_.size(); ++k) {
+        scan(k, channel, lags, best);
+        if (k == 0) take_best();
+      }
+      const float highest = std::ranges::max(best);
+      for (std::size_t k = 0; k < each; ++k) *take_best() = -INFINITY;
+      found.emplace_back(highest, std::move(proposed));
+    }
+    std::ranges::stable_sort(found, std::greater(), [](const auto& pair) { return pair.first; });
+    found.resize(std::min(found.size(), most_channels));
+    std::vector<Variable> variables;
+    for (const auto& pair : found) variables.insert(variables.end(), pair.second.begin(), pair.second.end());
+    return variables;
+  }
+
+  [[nodiscard]] std::vector<double> evidence(std::span<const Variable> variables) const override {
+    std::vector<double> found;
+    for (const Variable variable : variables) found.push_back(evidence_of(variable));
+    return found;
+  }
+
+  [[nodiscard]] std::vector<float> rotated_evidence(
+      std::size_t source, std::span<const std::size_t> offsets) const override {
+    std::vector<float> best(record_.circle, -INFINITY);
+    for (std::size_t k = 0; k < probes_.size(); ++k) {
+      raise_to_probe(carrier(k), record_[source].spectra[probes_[k].shape],
+                     std::log(probes_[k].share), correlator_, best);
+    }
+    std::vector<float> picked(offsets.size());
+    std::ranges::transform(offsets, picked.begin(), [&](std::size_t offset) { return best[offset]; });
+    return picked;
+  }
+
+  [[nodiscard]] std::unique_ptr<Fit> without(std::span<const Variable> dropped) const override {
+    return regression_fit(regression_.without(dropped));
+  }
+
+  [[nodiscard]] Signal local_bits(std::span<const Variable> added) const override {
+    return bits_gained(regression_.without(added), regression_.space());
+  }
+
+ private:
+  /// The target's side of a probe.
+  const Transformed& carrier(std::size_t probe) const {
+    Transformed& known = carriers_[probes_[probe].response][probes_[probe].gate];
+    if (known.values.empty()) {
+      known = transformed(product(regression_.responses()[probes_[probe].response],
+                                  gates_[probes_[probe].gate]), correlator_);
+    }
+    return known;
+  }
+
+  /// Raises `best` to a rough evidence at each lag. The first probe marks the lags that are
+  /// conditions already.
+  void scan(std::size_t probe, std::size_t channel, const Lags& lags, std::span<float> best) const {
+    const Transformed& source = record_[channel].spectra[probes_[probe].shape];
+    if (source.values.empty()) return;
+    const Transformed& target = carrier(probe);
+    const double factor = 0.5 / (correlator_.mean_square(target.values, source.values) + 1e-30);
+    const std::span sums = correlator_.correlate(target.values, source.values);
+    const float log_share = std::log(probes_[probe].share);
+    for (std::size_t k = 0; k < best.size(); ++k) {
+      const float sum = sums[lags.values[k]];
+      const auto rough = static_cast<float>(factor * sum * sum + log_share + lags.log_shares[k]);
+      best[k] = probe == 0 ? rough : std::max(best[k], rough);
+    }
+    for (const Variable condition : regression_.conditions()) {
+      const auto place = std::ranges::lower_bound(lags.values, condition.lag);
+      if (condition.channel != channel || place == lags.values.end()) continue;
+      if (*place == condition.lag) best[place - lags.values.begin()] = -INFINITY;
+    }
+  }
+
+  /// Both sides of each probe lose what the conditions explain, so that an error in either model
+  /// alone makes no flow (Shah and Peters 2020).
+  [[nodiscard]] double evidence_of(Variable variable) const {
+    const Channel& source = record_[variable.channel];
+    std::vector<Signal> sides;
+    std::vector<double> energies;
+    std::array<std::array<std::optional<std::size_t>, 3>, scanned_shapes> side_of{};
+    for (const Probe& probe : probes_) {
+      if (source.shapes[probe.shape].empty() || side_of[probe.shape][probe.gate]) continue;
+      side_of[probe.shape][probe.gate] = sides.size();
+      multiply(sides.emplace_back(regression_.shaped(variable, probe.shape)), gates_[probe.gate]);
+      energies.push_back(inner_product(sides.back(), sides.back()));
+    }
+    regression_.space().project_out(sides);
+    const double freedom = regression_.rows() - regression_.space().size();
+    double best = -INFINITY;
+    for (std::size_t k = 0; k < probes_.size(); ++k) {
+      const Probe& probe = probes_[k];
+      const std::optional side = side_of[probe.shape][probe.gate];
+      // What is left of a side that the conditions span is rounding.
+      if (!side || inner_product(sides[*side], sides[*side]) <= 1e-8 * energies[*side]) continue;
+      const double own = evidence_of_sum(regression_.responses()[probe.response], sides[*side], freedom);
+      const double memory = inflation(carrier(k), source.spectra[probe.shape], correlator_);
+      best = std::max(best, own / std::max(1.0, memory) + std::log(probe.share));
+    }
+    return best;
+  }
+
+  Regression regression_;
+  const Record& record_;
+  std::vector<Probe> probes_;
+  std::array<Signal, 3> gates_;  ///< Times the weights.
+  mutable signal::Correlator correlator_;
+  mutable std::array<std::array<Transformed, 3>, skew + 1> carriers_;  ///< [response][gate]
+};
+
+}  // namespace
+
+std::unique_ptr<Fit> regression_fit(Regression regression) {
+  return std::make_unique<RegressionFit>(std::move(regression));
+}
+
+Signal bits_gained(const Regression& part, const LeastSquares& full) {
+  const std::vector<Signal>& before = part.responses();
+  std::vector<Signal> after = before;
+  full.project_out(after);
+  std::vector<double> squares_before;
+  std::vector<double> squares_after;
+  for (std::size_t r = 0; r < before.size(); ++r) {
+    squares_before.push_back(inner_product(before[r], before[r]) + 1e-30);
+    squares_after.push_back(inner_product(after[r], after[r]) + 1e-12 * squares_before.back());
+  }
+  const auto ratio = [&](std::size_t r) { return squares_before[r] / squares_after[r]; };
+  const std::size_t weaker = before.size() > place && ratio(place) > ratio(residual) ? residual : place;
+  Signal bits(before.front().size());
+  for (std::size_t r = 0; r < before.size(); ++r) {
+    if (r == weaker) continue;
+    const double constant = std::log(ratio(r));
+    for (std::size_t t = 0; t < bits.size(); ++t) {
+      const double squares = before[r][t] * before[r][t] / squares_before[r] -
+                             after[r][t] * after[r][t] / squares_after[r];
+      bits[t] += (constant + part.rows() * squares) / (2 * std::numbers::ln2);
+    }
+  }
+  for (std::size_t t = 0; t < bits.size(); ++t) {
+    if (part.used()[t] == 0) bits[t] = NAN;
+  }
+  return bits;
+}
+
+}  // namespace crowdspin::flow

@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <cmath>
+
+#include "crowdspin/core/statistics.hpp"
+#include "crowdspin/flow/links.hpp"
+#include "flow/prepare.hpp"
+#include "flow/probes.hpp"
+#include "flow/products.hpp"
+
+namespace crowdspin::flow {
+namespace {
+
+/// A channel after a filter that it shares with another.
+struct Filtered {
+  Filtered(const Record& record, std::size_t index, std::span<const double> filter)
+      : channel(record[index]), values(channel.shapes[value]), sizes(values.size()) {
+    Signal used = channel.present;
+    for (std::size_t lag = 1; lag <= filter.size(); ++lag) {
+      subtract_sum({record.delayed(channel.shapes[value], lag).data()}, filter.subspan(lag - 1), values);
+      if (lag <= 2) multiply(used, record.delayed(channel.present, lag));
+    }
+    multiply(values, used);
+    std::ranges::transform(values, sizes.begin(), [](float x) { return std::sqrt(std::abs(x)); });
+    const double usual = inner_product(sizes, used) / inner_product(used, used);
+    for (std::size_t t = 0; t < sizes.size(); ++t) sizes[t] = sizes[t] / usual - used[t];
+  }
+
+  const Channel& channel;
+  Signal values;
+  Signal sizes;  ///< Relative to their mean.
+};
+
+/// One product of a later and an earlier series, from source to target and the other way round.
+class BothWays {
+ public:
+  BothWays(const Record& record, std::size_t lag, std::array<const Signal*, 2> of_target,
+           std::array<const Signal*, 2> of_source)
+      : forward_(batch_sums(record, *of_target[0], *of_source[1], lag)),
+        backward_(batch_sums(record, *of_source[0], *of_target[1], lag)) {}
+
+  [[nodiscard]] bool goes_forward() const { return std::abs(mean(forward_)) > 3 * standard_error(forward_); }
+
+  [[nodiscard]] double p_value() const {
+    const double sign = std::copysign(1.0, mean(forward_) + mean(backward_));
+    std::vector<double> excess(batches);
+    for (std::size_t k = 0; k < batches; ++k) excess[k] = sign * (forward_[k] - backward_[k]);
+    const double error = standard_error(excess);
+    return error > 0 ? student_upper_tail(mean(excess) / error, batches - 1) : 1;
+  }
+
+ private:
+  static constexpr std::size_t batches = 32;
+
+  static std::vector<double> batch_sums(const Record& record, const Signal& later,
+                                        const Signal& earlier, std::size_t lag) {
+    std::vector<double> sums(batches);
+    if (earlier.empty()) return sums;
+    const Signal terms = product(later, record.delayed(earlier, lag));
+    for (std::size_t t = 0; t < record.samples(); ++t) sums[t * batches / record.samples()] += terms[t];
+    return sums;
+  }
+
+  std::vector<double> forward_;
+  std::vector<double> backward_;
+};
+
+}  // namespace
+
+ResidualSpectra::ResidualSpectra(const Residual& residual, std::size_t circle) {
+  signal::Correlator correlator(circle);
+  parts[0] = transformed(residual.scaled, correlator);
+  for (const int degree : {1, 2}) {
+    Signal polynomial = residual.ranks;
+    for (float& x : polynomial) x = is_missing(x) ? 0 : rank_polynomial(degree, x);
+    parts[degree] = transformed(polynomial, correlator);
+  }
+}
+
+std::vector<float> joint_evidence(const ResidualSpectra& first, const ResidualSpectra& second,
+                                  signal::Correlator& correlator) {
+  std::vector<float> best(correlator.circle(), -INFINITY);
+  const float log_share = -std::log(first.parts.size());
+  for (std::size_t k = 0; k < first.parts.size(); ++k) {
+    raise_to_probe(first.parts[k], second.parts[k], log_share, correlator, best);
+  }
+  return best;
+}
+
+double direction_p_value(const Record& record, Variable source, std::size_t target) {
+  if (!record[source.channel].varies() || !record[target].varies()) return 1;
+  std::vector<double> filter = record[target].memory;
+  filter.resize(std::min(filter.size(), record[source.channel].memory.size()));
+  for (std::size_t k = 0; k < filter.size(); ++k) {
+    filter[k] = (filter[k] + record[source.channel].memory[k]) / 2;
+  }
+  const Filtered y(record, target, filter);
+  const Filtered x(record, source.channel, filter);
+  const auto with_shape = [&](std::size_t shape) {
+    return BothWays(record, source.lag, {&y.values, &y.channel.shapes[shape]},
+                    {&x.values, &x.channel.shapes[shape]});
+  };
+  std::array products{with_shape(value),
+                      BothWays(record, source.lag, {&y.values, &y.values}, {&x.values, &x.values})};
+  // Only covariances are sure to be symmetric, so other products decide only where there is none.
+  if (std::ranges::none_of(products, &BothWays::goes_forward)) {
+    const std::array others{with_shape(first_curve),
+                            BothWays(record, source.lag, {&y.sizes, &y.sizes}, {&x.sizes, &x.sizes})};
+    if (std::ranges::any_of(others, &BothWays::goes_forward)) products = others;
+  }
+  return std::min(1.0, 2 * std::min(products[0].p_value(), products[1].p_value()));
+}
+
+}  // namespace crowdspin::flow
