@@ -95,8 +95,8 @@ Commands all_commands() {
       {"trace", "Cooperation over time, and how soon a burst comes",
        make<WithInput<TraceSettings, PopulationInput>>, trace_datasets},
       {.name = "transfer",
-       .summary = "Transfer entropy between all pairs of series, tested against surrogates",
-       .make = make<WithInput<TransferSettings, SegmentsInput>>,
+       .summary = "Which series drives which: direct flows and transfer entropy, tested",
+       .make = make<WithInput<TransferSettings, CovariatesInput>>,
        .datasets = transfer_datasets,
        .extendable = true}};
   return entries;

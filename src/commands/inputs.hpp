@@ -22,9 +22,6 @@ struct SeriesInput {
   void declare(settings::Set& set);
   Series read(const Reading& reading, const studies::StudySettings& study);
 
-  /// For the inputs whose study uses covariates.
-  void declare_covariates(settings::Set& set);
-
   inputs::SeriesRequest request;
 };
 
@@ -32,12 +29,13 @@ struct SpinsInput : SeriesInput {
   SpinsInput() { request.expects_spins = true; }
 };
 
-struct SegmentsInput : SeriesInput {
+/// A series that may have segments and covariates.
+struct CovariatesInput : SeriesInput {
   void declare(settings::Set& set);
 };
 
-/// A series that may have segments, covariates and two conditions.
-struct RhythmsInput : SegmentsInput {
+/// And two conditions.
+struct RhythmsInput : CovariatesInput {
   void declare(settings::Set& set);
 };
 

@@ -66,14 +66,11 @@ void SeriesInput::declare(settings::Set& set) {
   declare_table_options(set, r.format);
 }
 
-void SeriesInput::declare_covariates(settings::Set& set) {
+void CovariatesInput::declare(settings::Set& set) {
   set.add("covariates", request.covariates,
           "Columns or channels, such as the weather, that may account for the others")
       .comma_separated()
       .shown_as("COLUMN,...");
-}
-
-void SegmentsInput::declare(settings::Set& set) {
   set.add("segment-column", request.segment_column,
           "The column that labels trials or sessions, which are pooled and never joined")
       .shown_as("COLUMN");
@@ -81,14 +78,13 @@ void SegmentsInput::declare(settings::Set& set) {
 }
 
 void RhythmsInput::declare(settings::Set& set) {
-  declare_covariates(set);
   set.add("condition-column", request.condition_column,
           "The column whose two values label the conditions to compare")
       .shown_as("COLUMN");
   set.add("split", request.split,
           "Compare the record before this time with the rest; a sample number without times")
       .shown_as("TIME");
-  SegmentsInput::declare(set);
+  CovariatesInput::declare(set);
 }
 
 Series SeriesInput::read(const Reading& reading, const studies::StudySettings& /*study*/) {

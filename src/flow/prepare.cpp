@@ -24,7 +24,9 @@ class Preparation {
   Preparation(std::vector<double> values, const Record& record, Channel& channel)
       : values_(std::move(values)), record_(record), channel_(channel), used_(channel.present) {
     // As many lags as leave a quarter of the samples.
-    const auto count = [](const Signal& used) { return std::reduce(used.begin(), used.end(), 0.0); };
+    const auto count = [](const Signal& used) {
+      return std::reduce(used.begin(), used.end(), 0.0);
+    };
     const double present = count(used_);
     while (order_ < std::min(8.0, present / 20)) {
       Signal fewer = product(used_, record.delayed(channel.present, order_ + 1));
@@ -41,6 +43,7 @@ class Preparation {
     if (record_.method.prepares) fit = choose_baseline();
     Signal rest = signal_of(fit.rest);
     const double spread = root_mean_square(rest);
+    channel_.follows_clock = spread < 1 - 1e-4;
     if (spread < 1e-6) return false;
     channel_.shapes[value] = scaled(std::move(rest), 1 / spread);
     channel_.whole = scaled(signal_of(values_), 1 / spread);
@@ -116,7 +119,8 @@ class Preparation {
     std::vector<float> sorted = steady;
     std::ranges::sort(sorted.begin(), sorted.begin() + values_.size());
     for (std::size_t t = 0; t < values_.size(); ++t) {
-      const auto equal = std::equal_range(sorted.begin(), sorted.begin() + values_.size(), steady[t]);
+      const auto equal =
+          std::equal_range(sorted.begin(), sorted.begin() + values_.size(), steady[t]);
       if (equal.second - equal.first > 2) steady[t] += 1e-3 * (random.uniform() - 0.5);
       if (channel_.present[t] == 0) steady[t] = NAN;
     }

@@ -16,7 +16,8 @@ struct Filtered {
       : channel(record[index]), values(channel.shapes[value]), sizes(values.size()) {
     Signal used = channel.present;
     for (std::size_t lag = 1; lag <= filter.size(); ++lag) {
-      subtract_sum({record.delayed(channel.shapes[value], lag).data()}, filter.subspan(lag - 1), values);
+      subtract_sum({record.delayed(channel.shapes[value], lag).data()}, filter.subspan(lag - 1),
+                   values);
       if (lag <= 2) multiply(used, record.delayed(channel.present, lag));
     }
     multiply(values, used);
@@ -38,7 +39,9 @@ class BothWays {
       : forward_(batch_sums(record, *of_target[0], *of_source[1], lag)),
         backward_(batch_sums(record, *of_source[0], *of_target[1], lag)) {}
 
-  [[nodiscard]] bool goes_forward() const { return std::abs(mean(forward_)) > 3 * standard_error(forward_); }
+  [[nodiscard]] bool goes_forward() const {
+    return std::abs(mean(forward_)) > 3 * standard_error(forward_);
+  }
 
   [[nodiscard]] double p_value() const {
     const double sign = std::copysign(1.0, mean(forward_) + mean(backward_));
@@ -56,7 +59,8 @@ class BothWays {
     std::vector<double> sums(batches);
     if (earlier.empty()) return sums;
     const Signal terms = product(later, record.delayed(earlier, lag));
-    for (std::size_t t = 0; t < record.samples(); ++t) sums[t * batches / record.samples()] += terms[t];
+    for (std::size_t t = 0; t < record.samples(); ++t)
+      sums[t * batches / record.samples()] += terms[t];
     return sums;
   }
 
@@ -86,6 +90,17 @@ std::vector<float> joint_evidence(const ResidualSpectra& first, const ResidualSp
   return best;
 }
 
+double rank_correlation(const Residual& first, const Residual& second) {
+  double sum = 0;
+  double terms = 0;
+  for (std::size_t t = 0; t < first.ranks.size(); ++t) {
+    if (is_missing(first.ranks[t] * second.ranks[t])) continue;
+    sum += first.ranks[t] * second.ranks[t];
+    ++terms;
+  }
+  return 12 * sum / std::max(1.0, terms);
+}
+
 double direction_p_value(const Record& record, Variable source, std::size_t target) {
   if (!record[source.channel].varies() || !record[target].varies()) return 1;
   std::vector<double> filter = record[target].memory;
@@ -103,8 +118,9 @@ double direction_p_value(const Record& record, Variable source, std::size_t targ
                       BothWays(record, source.lag, {&y.values, &y.values}, {&x.values, &x.values})};
   // Only covariances are sure to be symmetric, so other products decide only where there is none.
   if (std::ranges::none_of(products, &BothWays::goes_forward)) {
-    const std::array others{with_shape(first_curve),
-                            BothWays(record, source.lag, {&y.sizes, &y.sizes}, {&x.sizes, &x.sizes})};
+    const std::array others{
+        with_shape(first_curve),
+        BothWays(record, source.lag, {&y.sizes, &y.sizes}, {&x.sizes, &x.sizes})};
     if (std::ranges::any_of(others, &BothWays::goes_forward)) products = others;
   }
   return std::min(1.0, 2 * std::min(products[0].p_value(), products[1].p_value()));

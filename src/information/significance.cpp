@@ -19,7 +19,7 @@ void NullSums::add(std::span<std::int64_t> sums, std::span<const double> surroga
   for (std::size_t test = 0; test < surrogate.size(); ++test) {
     const double entropy = surrogate[test];
     sums[per_test * test] += std::llrint(steps_per_bit * entropy);
-    sums[per_test * test + 1] += std::llrint(steps_per_bit * std::sqrt(entropy));
+    sums[per_test * test + 1] += std::llrint(steps_per_bit * std::sqrt(std::max(entropy, 0.0)));
     // A tie that rounding has broken still counts.
     sums[per_test * test + 2] += static_cast<int>(entropy >= observed[test] - 1e-13);
   }
@@ -43,21 +43,26 @@ NullScale::NullScale(const NullSums& pilot, std::size_t samples) {
   const double floor = 0.6 / std::sqrt(2 * std::numbers::ln2 * static_cast<double>(samples));
   for (std::size_t test = 0; test < pilot.tests(); ++test) {
     const double centre = pilot.mean_root(test);
-    roots_.centre.push_back(centre);
-    roots_.spread.push_back(std::sqrt(std::max(pilot.mean(test) - centre * centre, floor * floor)));
+    scale_.centre.push_back(centre);
+    scale_.spread.push_back(std::sqrt(std::max(pilot.mean(test) - centre * centre, floor * floor)));
   }
 }
 
 double NullScale::score(std::size_t test, double entropy) const {
-  return roots_.score(test, root_of(entropy));
+  return scale_.score(test, of_roots_ ? root_of(entropy) : entropy);
 }
 
-double NullScale::largest_score(std::span<const double> entropies) const {
-  return roots_.largest_score([&](std::size_t test) { return root_of(entropies[test]); });
+double NullScale::largest_score(std::span<const double> entropies, std::size_t first) const {
+  double largest = -INFINITY;
+  for (std::size_t k = 0; k < entropies.size(); ++k) {
+    largest = std::max(largest, score(first + k, entropies[k]));
+  }
+  return largest;
 }
 
 double NullScale::entropy_at(std::size_t test, double standard_score) const {
-  return std::pow(std::max(roots_.value_at(test, standard_score), 0.0), 2);
+  const double value = scale_.value_at(test, standard_score);
+  return of_roots_ ? std::pow(std::max(value, 0.0), 2) : value;
 }
 
 }  // namespace crowdspin::information

@@ -102,6 +102,10 @@ std::size_t longest_covariate_delay(const Series& series) {
   return std::min<std::size_t>(256, series.samples() / 16 / series.covariate_names.size());
 }
 
+void check_covariates(const Series& series) {
+  refuse_unusable(series, Centred(series.values), Centred(series.covariates));
+}
+
 std::vector<double> remove_covariates(Series& series) {
   const Centred channels(series.values);
   const Centred covariates(series.covariates);

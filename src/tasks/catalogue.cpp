@@ -8,11 +8,11 @@
 namespace crowdspin::tasks {
 
 std::string_view name_of(Drift drift) {
-  constexpr std::array names{"label",         "quotation",   "input",         "rounding",
-                             "absolute",      "relative",    "estimate",      "error",
-                             "counted-p",     "redrawn",     "redrawn-share", "redrawn-series",
-                             "redrawn-ranks", "links",       "link-counts",   "link-effect",
-                             "spins",         "spin-effect", "spin-fit",      "spin-jumps"};
+  constexpr std::array names{
+      "label",          "quotation",     "input",     "rounding",    "absolute",    "relative",
+      "estimate",       "error",         "counted-p", "reranked",    "redrawn",     "redrawn-share",
+      "redrawn-series", "redrawn-ranks", "links",     "link-counts", "link-effect", "spins",
+      "spin-effect",    "spin-fit",      "spin-jumps"};
   static_assert(names.size() == static_cast<std::size_t>(Drift::spin_jumps) + 1);
   return names[static_cast<std::size_t>(drift)];
 }

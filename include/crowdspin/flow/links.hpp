@@ -35,6 +35,8 @@ struct ResidualSpectra {
 std::vector<float> joint_evidence(const ResidualSpectra& first, const ResidualSpectra& second,
                                   signal::Correlator& correlator);
 
+double rank_correlation(const Residual& first, const Residual& second);
+
 /// Channels that pick up one source at once each help to predict the other, as two noisy readings
 /// of it. But then they do so alike: their covariance is the same at a lag and at its negative
 /// (Haufe et al. 2013). This is the p-value that it is larger from `source` to `target`.

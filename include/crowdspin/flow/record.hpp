@@ -69,15 +69,16 @@ struct Channel {
   /// Without cycles and trend, with a variance of 1, and 0 in gaps. Empty if nothing is left.
   std::array<Signal, shape_count> shapes;
   std::array<Transformed, scanned_shapes> spectra;
-  Signal whole;    ///< The value with its cycles and trend.
-  Signal steady;   ///< The value over its changing spread, with ties parted, and NaN in gaps.
-  Signal dither;   ///< Noise that spreads tied values over the room between them.
-  double quantum = 0;          ///< That room, which is 0 for continuous values.
+  Signal whole;        ///< The value with its cycles and trend.
+  Signal steady;       ///< The value over its changing spread, with ties parted, and NaN in gaps.
+  Signal dither;       ///< Noise that spreads tied values over the room between them.
+  double quantum = 0;  ///< That room, which is 0 for continuous values.
   std::vector<double> memory;  ///< The weights of the last values in `innovation`.
 
   // For the summary.
   double power = 1;  ///< To which the input was raised to steady its spread; 0 is the logarithm.
   bool has_trend = false;
+  bool follows_clock = false;  ///< By a trend or by the schedule.
 };
 
 /// The channels, and after them the covariates, in the forms that the estimators use.
@@ -100,7 +101,7 @@ class Record {
 
   Schedule schedule;
   Method method;
-  std::size_t circle;  ///< Around which sources are rotated. It holds all samples.
+  std::size_t circle;   ///< Around which sources are rotated. It holds all samples.
   RandomKey pilot_key;  ///< For the rotations that put estimates on one scale.
   /// Each channel's classes, for that estimator. Unless they are the input's own, they are too
   /// coarse to be conditions, which are then taken out by regression.

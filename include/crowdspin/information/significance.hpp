@@ -41,14 +41,19 @@ class NullSums {
 class NullScale {
  public:
   NullScale(const NullSums& pilot, std::size_t samples);
+  /// Without `of_roots`, for estimates that can be negative and are about normal as they are.
+  NullScale(StandardScale scale, bool of_roots) : scale_(std::move(scale)), of_roots_(of_roots) {}
 
   /// An entropy of 0 has the lowest possible score.
   [[nodiscard]] double score(std::size_t test, double entropy) const;
-  [[nodiscard]] double largest_score(std::span<const double> entropies) const;
+  /// Of the tests from `first` on.
+  [[nodiscard]] double largest_score(std::span<const double> entropies,
+                                     std::size_t first = 0) const;
   [[nodiscard]] double entropy_at(std::size_t test, double standard_score) const;
 
  private:
-  StandardScale roots_;
+  StandardScale scale_;
+  bool of_roots_ = true;
 };
 
 }  // namespace crowdspin::information

@@ -30,6 +30,10 @@ double table_cells(std::size_t classes, const Embedding& embedding);
 /// 1 to `longest` in steps of 2^(1/4), rounded, without repeats.
 std::vector<std::size_t> default_lags(std::size_t longest = 512);
 
+/// The length of the past, up to `longest`, that predicts a channel best by the Bayesian criterion.
+std::size_t markov_order(const Symbols& symbols, std::size_t longest,
+                         std::span<const std::size_t> boundaries);
+
 /// TE(x -> y, lag) = sum p(y(t + lag), y(t), x(t)) log2 [p(y(t + lag) | y(t), x(t)) /
 /// p(y(t + lag) | y(t))], from one joint table of the times at which no term is missing.
 ///

@@ -19,6 +19,7 @@ enum class Drift : std::uint8_t {
   estimate,   ///< Within its errors, if the result has them as PATH_error.
   error,      ///< Such an error.
   counted_p,  ///< A p-value that is counted from surrogates.
+  reranked,   ///< Rounding swaps the ranks of a few residuals, and so their classes.
   // Rounding can turn one surrogate into another.
   redrawn,
   redrawn_share,

@@ -59,4 +59,17 @@ void put_series(Job& job, Series series) {
   job.annotate("/series", "synthetic", int{series.synthetic});
 }
 
+Catalogue covariate_datasets() {
+  using enum tasks::Drift;
+  return {{{"/covariates/name", "covariate", "text", input, "The series of --covariates"},
+           {"/covariates/values", "covariate time", "as in the input", input, "Their values"}},
+          {{"covariate", tasks::Axis::Kind::values, "/covariates/name"}}};
+}
+
+void put_covariates(Job& job, const Series& series) {
+  if (series.covariate_names.empty()) return;
+  job.put("/covariates/name", series.covariate_names);
+  job.put("/covariates/values", series.covariates);
+}
+
 }  // namespace crowdspin::studies

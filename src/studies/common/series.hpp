@@ -13,4 +13,8 @@ Catalogue series_datasets();
 /// Call it with the channels that the results are about.
 void put_series(Job& job, Series series);
 
+/// /covariates, with the axis `covariate`.
+Catalogue covariate_datasets();
+void put_covariates(Job& job, const Series& series);
+
 }  // namespace crowdspin::studies

@@ -100,9 +100,8 @@ const Catalogue& rhythms_datasets() {
               "The angle by which the partner lags behind the channel"},
              {"p_value", "band channel partner", "1", counted_p,
               "Of its steady locking, corrected for all pairs of the significant bands"}});
-    all.add("/covariates", {{"name", "covariate", "text", input, "The series of --covariates"},
-                            {"values", "covariate time", "as in the input", input, "Their values"},
-                            {"explained", "channel", "1", links,
+    all.add(covariate_datasets());
+    all.add("/covariates", {{"explained", "channel", "1", links,
                              "The share of each channel's variance that they account for"}});
     all.add("/contrast",
             {{"condition", "condition", "text", input,
@@ -215,7 +214,6 @@ const Catalogue& rhythms_datasets() {
     all.add({{},
              {{"band", Kind::values, "/bands/period"},
               {"cycle", Kind::values, "/cycles/period"},
-              {"covariate", Kind::values, "/covariates/name"},
               {"agreement_period", Kind::values, "/agreement/period"},
               {"bound", Kind::names, "", {"low", "high"}},
               {"source", Kind::values, "/bands/period"},

@@ -44,10 +44,8 @@ void put_input(Job& job, const RhythmsStudy& study) {
   Series input = study.series;
   if (study.input.rows() > 0) input.values = study.input;
   put_series(job, std::move(input));
-  if (study.explained.empty()) return;
-  job.put("/covariates/name", study.series.covariate_names);
-  job.put("/covariates/values", study.series.covariates);
-  job.put("/covariates/explained", study.explained);
+  put_covariates(job, study.series);
+  if (!study.explained.empty()) job.put("/covariates/explained", study.explained);
 }
 
 }  // namespace

@@ -8,22 +8,13 @@
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/rhythms/covariates.hpp"
+#include "studies/common/cycles.hpp"
 #include "studies/common/grids.hpp"
 
 namespace crowdspin::studies {
 namespace {
 
 constexpr std::size_t most_given_bands = 64;
-
-/// The value of an option that is either a keyword or what `parse` reads.
-template <class Parse>
-auto parse_option(std::string_view option, const std::string& text, const Parse& parse) {
-  try {
-    return parse(text);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", option, error.what());
-  }
-}
 
 RhythmsSettings with_ordered_temperatures(RhythmsSettings settings) {
   settings.models.temperatures = temperature_grid(settings.models.temperatures);
@@ -100,31 +91,6 @@ signal::LockingSettings locking_settings(const RhythmsSettings& settings, const 
   return locking;
 }
 
-rhythms::Cycle named_cycle(const RhythmsSettings& settings, const Series& series) {
-  const Duration length = parse_option("--cycle", settings.cycle, parse_duration);
-  return rhythms::given_cycle(series.to_samples(length, "--cycle"), series);
-}
-
-/// The clock stands still between segments, so no cycle can be followed through them.
-std::vector<rhythms::SteadyCycle> steady_cycles(Job& job, const RhythmsSettings& settings,
-                                                const Series& series) {
-  if (settings.cycle == "none" || !series.segment_starts.empty()) return {};
-  const bool search = settings.cycle == "auto";
-  const std::vector<double> known = search ? rhythms::calendar_periods(series)
-                                           : std::vector{named_cycle(settings, series).length};
-  // Not at --significance, which may change when a run is extended, as the nulls must not.
-  constexpr double level = 0.05;
-  return job.once([&] { return rhythms::find_steady_cycles(series.values, known, search, level); });
-}
-
-rhythms::Cycle cycle_of_shifts(Job& job, const RhythmsSettings& settings, const Series& series,
-                               const std::vector<rhythms::SteadyCycle>& steady) {
-  if (settings.cycle == "none") return {};
-  if (settings.cycle != "auto") return named_cycle(settings, series);
-  if (!series.segment_starts.empty()) return {};
-  return job.once([&] { return rhythms::choose_cycle(series, steady); });
-}
-
 /// Those of the residuals and, where the swell would have taken a rhythm with it, of the channels.
 rhythms::Lines lines_about_swell(const RhythmsStudy& study) {
   const std::vector<double>& periods = study.grid.periods;
@@ -164,8 +130,8 @@ RhythmsStudy::RhythmsStudy(Job& job, const RhythmsSettings& options, Series data
       explained(take_out_what_is_known(job, series)),
       grid(period_grid(settings, series)),
       locking(locking_settings(settings, series, grid.periods)),
-      steady(steady_cycles(job, settings, series)),
-      cycle(cycle_of_shifts(job, settings, series, steady)),
+      steady(steady_cycles(job, settings.cycle, series)),
+      cycle(cycle_of_shifts(job, settings.cycle, series, steady)),
       threshold_surrogate(settings.surrogate.resolve(series, 2 * grid.periods.back())),
       embedding{.boundaries = series.segment_starts},
       shifts(series, cycle, each(steady, &rhythms::SteadyCycle::period)),

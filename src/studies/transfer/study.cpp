@@ -2,25 +2,36 @@
 
 #include <set>
 
-#include "crowdspin/core/text.hpp"
-#include "crowdspin/information/significance.hpp"
+#include "crowdspin/core/collect.hpp"
+#include "crowdspin/flow/information.hpp"
+#include "crowdspin/rhythms/covariates.hpp"
+#include "studies/common/cycles.hpp"
 #include "studies/common/grids.hpp"
 
 namespace crowdspin::studies {
 namespace {
 
-std::size_t longest_segment(std::span<const std::size_t> starts, std::size_t samples) {
-  std::size_t longest = 0;
-  std::size_t first = 0;
-  for (const std::size_t next : starts)
-    longest = std::max(longest, next - std::exchange(first, next));
-  return std::max(longest, samples - first);
+constexpr std::size_t dense_lags = 32;
+
+Series checked_for_transfer(Series series, const TransferSettings& settings) {
+  if (!series.segment_starts.empty() &&
+      settings.surrogate.method != signal::SurrogateMethod::shift) {
+    throw InputError("--segment-column does not apply without --surrogate-method shift.");
+  }
+  if (series.channels() < 2) {
+    throw InputError(
+        "Transfer entropy needs two channels, and --input gives one. Use --transpose "
+        "if each row is a channel, or --time-column none if no column holds times.");
+  }
+  if (!series.covariate_names.empty()) rhythms::check_covariates(series);
+  return series;
 }
 
-std::vector<std::size_t> choose_lags(const TransferStudy& study) {
-  const std::size_t samples = study.series.samples();
-  const std::size_t length = longest_segment(study.embedding.boundaries, samples);
-  const std::size_t history = std::max(study.embedding.history, study.embedding.source_history);
+/// Every lag that is searched for direct flows.
+std::vector<std::size_t> searched_lags(const TransferStudy& study) {
+  const std::size_t length = study.schedule.longest_segment();
+  const std::size_t history =
+      std::max(study.settings.history.value_or(1), study.settings.source_history);
   if (length <= history) {
     throw InputError(
         "A history of {} needs a run of at least {} samples, and the longest has {}. "
@@ -30,115 +41,152 @@ std::vector<std::size_t> choose_lags(const TransferStudy& study) {
   if (!study.settings.lags.empty()) {
     return whole_lags(study.series, study.settings.lags, length - history);
   }
-  // A circular shift needs a record that is many times as long as the lags.
-  const std::size_t longest = std::min(samples / 40, (length - history) / 4);
-  return information::default_lags(std::clamp<std::size_t>(longest, 1, 512));
+  // A rotation needs a record that is many times as long as the lags.
+  const std::size_t longest =
+      std::min({std::clamp<std::size_t>(study.samples() / 40, dense_lags, 512), study.samples() / 6,
+                (length - history) / 3});
+  return flow::Lags::from_to(1, std::max<std::size_t>(longest, 1)).values;
 }
 
-/// `--classes`, or fewer if no channel has that many values.
-std::size_t most_classes(const TransferStudy& study) {
-  std::size_t most = 2;
-  for (std::size_t channel = 0; channel < study.channels(); ++channel) {
+flow::Reach reach_of(const TransferStudy& study) {
+  flow::Lags sources(searched_lags(study));
+  // A source could stand in for any part of the target's past that is left out, such as its last
+  // cycle.
+  const std::size_t wanted =
+      std::max(dense_lags, sources.values.back()) + std::llround(study.cycle.length);
+  const std::size_t most = std::min(study.samples() / 8, study.schedule.longest_segment() / 3);
+  const std::size_t longest = std::max<std::size_t>(1, std::min(wanted, most));
+  return {std::move(sources), flow::Lags::from_to(1, longest), flow::Lags::from_to(0, longest),
+          study.settings.history};
+}
+
+std::vector<std::size_t> pairwise_lags(const TransferStudy& study) {
+  std::vector<std::size_t> lags = study.reach.sources.values;
+  if (!study.settings.lags.empty()) return lags;
+  const std::vector<std::size_t> grid = information::default_lags(lags.back());
+  std::erase_if(lags, [&](std::size_t lag) {
+    return lag > dense_lags && !std::ranges::binary_search(grid, lag);
+  });
+  return lags;
+}
+
+std::vector<std::size_t> count_distinct(const Series& series, std::size_t most) {
+  std::vector<std::size_t> counts;
+  for (std::size_t channel = 0; channel < series.channels(); ++channel) {
     std::set<double> seen;
-    for (const double value : study.series.values.row(channel)) {
+    for (const double value : series.values.row(channel)) {
       if (!is_missing(value)) seen.insert(value);
-      if (seen.size() == study.settings.classes) return seen.size();
+      if (seen.size() == most) break;
     }
-    most = std::max(most, seen.size());
+    counts.push_back(seen.size());
   }
-  return most;
+  return counts;
 }
 
-/// Lags are counted 32 at a time, unless the table is huge. A piece should take under a second.
-std::size_t lags_in_a_piece(const TransferStudy& study) {
-  if (table_cells(study.classes, study.embedding) > information::most_cells_in_lanes) {
-    return 1;
+/// The pairwise test leaves these lags out of its correction, which is safe as chance alone adds
+/// one in fewer than one run of 200.
+void add_peak_lags(TransferStudy& study) {
+  constexpr std::size_t most_added = 32;
+  std::vector<flow::Peak> peaks = joined(study.pasts, &OwnPast::peaks);
+  std::ranges::stable_sort(peaks, std::greater(), &flow::Peak::evidence);
+  std::set<std::size_t> lags(study.lags.begin(), study.lags.end());
+  for (const auto [lag, evidence] : peaks) {
+    if (evidence < std::log(40.0 * study.channels() * (study.channels() - 1))) break;
+    if (lags.size() < study.lags.size() + most_added) lags.insert(lag);
   }
-  return study.channels() * study.series.samples() < 10'000'000 ? 128 : 32;
+  study.lags.assign(lags.begin(), lags.end());
+}
+
+struct PastSearches {
+  flow::Search by_regression;
+  flow::Search by_neighbours;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(by_regression, by_neighbours);
+  }
+};
+
+OwnPast find_own_past(Task& task, const TransferStudy& study) {
+  const flow::Record& record = *study.record;
+  const std::size_t target = task.index();
+  auto& searches = task.state([&] {
+    return PastSearches{flow::Search::of_past(record, target, study.reach, true),
+                        flow::Search::of_past(record, target, study.reach, false)};
+  });
+  const bool by_neighbours = record.method.estimator == flow::Estimator::neighbours;
+  while (!searches.by_regression.advance(record, study.reach)) task.pause_point();
+  while (by_neighbours && !searches.by_neighbours.advance(record, study.reach)) task.pause_point();
+  const flow::Search& own = by_neighbours ? searches.by_neighbours : searches.by_regression;
+  const std::vector<flow::Variable>& regressed = searches.by_regression.chosen();
+  OwnPast past{own.chosen(), flow::residual_of(record, target, regressed), {}};
+  if (study.lags.size() < study.reach.sources.values.size()) {
+    past.peaks = flow::find_peaks(record, target, regressed, study.reach.sources);
+  }
+  return past;
 }
 
 }  // namespace
 
-TransferStudy::TransferStudy(const TransferSettings& options, Series data)
+TransferStudy::TransferStudy(Job& job, const TransferSettings& options, Series data)
     : settings(options),
-      series(std::move(data)),
+      series(checked_for_transfer(std::move(data), options)),
       // Kept phases would keep any flow at their periods, so only trends are kept.
       surrogate(options.surrogate.resolve(series, static_cast<double>(series.samples()) / 4)),
-      embedding(options.embedding) {
-  if (!series.segment_starts.empty() && surrogate.method != signal::SurrogateMethod::shift) {
-    throw InputError("--segment-column does not apply without --surrogate-method shift.");
-  }
-  if (channels() < 2) {
-    throw InputError(
-        "Transfer entropy needs two channels, and --input gives one. Use --transpose "
-        "if each row is a channel, or --time-column none if no column holds times.");
-  }
-  embedding.boundaries = series.segment_starts;
-  lags = choose_lags(*this);
-  classes = most_classes(*this);
-  piece_lags = std::min(lags.size(), lags_in_a_piece(*this));
+      distinct(count_distinct(series, options.classes + 1)),
+      steady(needs_record() ? steady_cycles(job, options.cycle, series) : decltype(steady)()),
+      cycle(needs_record() ? cycle_of_shifts(job, options.cycle, series, steady)
+                           : rhythms::Cycle()),
+      schedule(series, cycle, each(steady, &rhythms::SteadyCycle::period)),
+      reach(reach_of(*this)),
+      lags(pairwise_lags(*this)) {}
+
+bool TransferStudy::counts_residual(std::size_t channel) const {
+  return !series.covariate_names.empty() ||
+         (settings.method.prepares && distinct[channel] > settings.classes);
 }
 
-void TransferStudy::adopt_classes(Job& job, std::vector<std::vector<double>> class_limits) {
-  limits = std::move(class_limits);
-  std::size_t most = 1;
-  std::vector<std::string> still;
+bool TransferStudy::needs_record() const {
   for (std::size_t channel = 0; channel < channels(); ++channel) {
-    symbols.push_back(information::apply_limits(series.values.row(channel), limits[channel]));
-    most = std::max(most, limits[channel].size());
-    if (limits[channel].size() < 2) still.push_back(series.names[channel]);
+    if (counts_residual(channel)) return true;
   }
-  const double cells = table_cells(most, embedding);
-  if (cells > information::max_table_cells) {
-    throw InputError(
-        "{} classes with these histories make a table of {:.3g} cells, and the limit is "
-        "{}. Use fewer --classes or a shorter --history.",
-        most, cells, with_commas(information::max_table_cells));
-  }
-  if (!still.empty()) job.say("Constant or empty, and so without any flow: {}.", list_names(still));
-  if (5 * cells > static_cast<double>(series.samples())) {
-    job.note("The joint table has {} for {}, so the raw entropies are mostly bias.",
-             count_of(cells, "cell"), count_of(series.samples(), "sample"));
-  }
+  return is_tested() || !settings.counts_classes();
 }
 
-double TransferStudy::task_bytes() const {
-  const double cells = std::min(table_cells(classes, embedding), information::max_table_cells);
-  const double per_sample = std::min(5 + cells / 8, 35.0) * static_cast<double>(channels()) + 80;
-  return per_sample * static_cast<double>(series.samples()) + std::min(4e6 + 512 * cells, 5e7) +
-         16.0 * static_cast<double>(tests());
+double TransferStudy::fit_seconds() const {
+  return (settings.method.is_linear() ? 6e-8 : 5e-7) * static_cast<double>(samples());
 }
 
-std::size_t TransferStudy::pieces() const {
-  return channels() * ((lags.size() + piece_lags - 1) / piece_lags);
+double TransferStudy::estimate_seconds() const {
+  const auto n = static_cast<double>(samples());
+  if (settings.method.estimator == flow::Estimator::neighbours) return 5e-10 * std::pow(n, 5.0 / 3);
+  return settings.method.is_regression() ? 4e-8 : 3e-9 * n;
 }
 
-double TransferStudy::piece_seconds() const {
-  return static_cast<double>(channels() * piece_lags) *
-         information::transfer_seconds(series.samples(), {classes, piece_lags, channels()},
-                                       embedding);
+double TransferStudy::fit_bytes() const {
+  constexpr double signals_of_a_large_regression = 600;
+  const double regression = signals_of_a_large_regression * sizeof(float) * samples();
+  if (settings.method.estimator != flow::Estimator::neighbours) return regression;
+  const std::size_t history = settings.source_history;
+  return regression + 4.0 * flow::lanes_at_once(samples(), history) * history * samples();
 }
 
-information::TransferSources TransferStudy::prepare(
-    std::span<const information::Symbols> sources) const {
-  return {sources, symbols, piece_lags, embedding};
+Stage pasts_stage(const TransferStudy& study) {
+  const bool by_neighbours = study.settings.method.estimator == flow::Estimator::neighbours;
+  const double estimates = by_neighbours ? 2.0 * study.reach.own.values.size() + 250 : 0;
+  return {.name = "pasts",
+          .tasks = study.channels(),
+          .task_seconds = (5 + 0.05 * study.channels()) * study.fit_seconds() +
+                          estimates * study.estimate_seconds(),
+          .task_bytes = study.fit_bytes(),
+          .row_bytes = 2.0 * sizeof(float) * study.samples()};
 }
 
-Matrix<double> TransferStudy::measure(const information::TransferSources& sources,
-                                      std::size_t piece) const {
-  const std::size_t target = piece % channels();
-  const std::span later = std::span(lags).subspan(piece / channels() * piece_lags);
-  return sources.entropies(symbols[target], later.first(std::min(piece_lags, later.size())),
-                           target);
-}
-
-void TransferStudy::place(const Matrix<double>& measured, std::size_t piece,
-                          std::span<double> entropies) const {
-  for (std::size_t source = 0; source < channels(); ++source) {
-    const std::size_t pair = source * channels() + piece % channels();
-    std::ranges::copy(measured.row(source),
-                      &entropies[pair * lags.size() + piece / channels() * piece_lags]);
-  }
+void find_pasts(Job& job, TransferStudy& study) {
+  study.record.emplace(study.series, study.schedule, study.settings.method, job.key("record"));
+  study.pasts =
+      job.run(pasts_stage(study), [&](Task& task) { return find_own_past(task, study); }).rows;
+  add_peak_lags(study);
 }
 
 }  // namespace crowdspin::studies
