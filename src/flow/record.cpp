@@ -22,7 +22,7 @@ Record::Record(const Series& series, Schedule clock, const Method& chosen, const
 }
 
 double Record::bytes_needed(std::size_t channels, std::size_t samples) {
-  constexpr double signals = 4.0 + shape_count + 2.5 * scanned_shapes;
+  constexpr double signals = 4 + shape_count + 2.5 * scanned_shapes;
   return signals * sizeof(float) * static_cast<double>(channels) * static_cast<double>(samples);
 }
 

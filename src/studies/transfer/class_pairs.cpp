@@ -14,7 +14,7 @@ using information::Symbols;
 constexpr std::size_t scale_surrogates = 50;
 
 /// The channels as they are cut into classes.
-struct Classes {
+struct CutChannels {
   Matrix<double> values;
   std::vector<Symbols> symbols;
   std::vector<bool> is_residual;
@@ -22,9 +22,9 @@ struct Classes {
 
 /// A residual takes the channel's own values in the order of its ranks, so that its classes have
 /// the same limits and sizes: rare events stay a class of their own.
-Classes classes_of(const TransferStudy& study, const std::vector<std::vector<double>>& limits,
+CutChannels classes_of(const TransferStudy& study, const std::vector<std::vector<double>>& limits,
                    std::vector<bool> is_residual) {
-  Classes classes{study.series.values, std::vector<Symbols>(study.channels()),
+  CutChannels classes{study.series.values, std::vector<Symbols>(study.channels()),
                   std::move(is_residual)};
   parallel_for(study.channels(), [&](std::size_t c) {
     const std::span values = classes.values.row(c);
@@ -57,7 +57,7 @@ std::size_t choose_history(const TransferStudy& study, const std::vector<Symbols
 /// Makes surrogates of the sources and measures their entropies to the true targets.
 class SourceSurrogates {
  public:
-  SourceSurrogates(const TransferStudy& study, const ClassTables& tables, const Classes& classes)
+  SourceSurrogates(const TransferStudy& study, const ClassTables& tables, const CutChannels& classes)
       : study_(study), tables_(tables), symbols_(classes.symbols) {
     if (study.surrogate.method == signal::SurrogateMethod::shift) return;
     source_.emplace(classes.values, study.surrogate);
@@ -169,7 +169,7 @@ std::vector<double> count_entropies(Job& job, const TransferStudy& study, const 
 }
 
 PairNull draw_class_null(Job& job, const TransferStudy& study, const ClassTables& tables,
-                         const Classes& classes, std::span<const double> observed) {
+                         const CutChannels& classes, std::span<const double> observed) {
   const std::array stages = class_null_stages(study, tables);
   const SourceSurrogates surrogates(study, tables, classes);
   const auto add_surrogate = [&](Task& task, const RandomKey& key) -> std::span<const double> {
@@ -205,7 +205,7 @@ void put_classes(Job& job, const TransferStudy& study,
   job.put("/classes/count", counts);
 }
 
-void lend_symbols(TransferStudy& study, const Classes& classes) {
+void lend_symbols(TransferStudy& study, const CutChannels& classes) {
   flow::Record& record = *study.record;
   record.symbols = classes.symbols;
   record.symbols_are_input = std::ranges::count(classes.is_residual, true) == 0;
@@ -237,7 +237,7 @@ Pairs count_class_pairs(Job& job, TransferStudy& study) {
   std::vector<bool> is_residual;
   for (std::size_t c = 0; c < study.channels(); ++c)
     is_residual.push_back(study.counts_residual(c));
-  Classes classes = classes_of(study, limits, is_residual);
+  CutChannels classes = classes_of(study, limits, is_residual);
   put_classes(job, study, limits, classes.symbols);
   const ClassTables tables(study, choose_history(study, classes.symbols));
   job.put("/transfer/history", tables.embedding().history);
