@@ -118,4 +118,4 @@ CASES = {
 }
 
 if __name__ == "__main__":
-    study.main(CASES, __doc__)
+    study.main(CASES, __doc__, ("pedestrians", "tweets", "bicycles", "planted-pedestrians"))

@@ -244,25 +244,25 @@ def workers():
     return ProcessPoolExecutor(len(os.sched_getaffinity(0)), get_context("spawn"))
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__,
+def main(cases, description, real):
+    parser = argparse.ArgumentParser(description=description,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(cases))
     parser.add_argument("--seeds", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=1001)
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
     with workers() as pool:
-        for case in arguments.cases or CASES:
-            if case not in CASES:
+        for case in arguments.cases or cases:
+            if case not in cases:
                 parser.error(f"there is no case {case}")
-            if case in REAL and "CROWDSPIN_DATA" not in os.environ:
+            if case in real and "CROWDSPIN_DATA" not in os.environ:
                 print(f"{case}: skipped, CROWDSPIN_DATA is not set")
                 continue
-            total = count_findings(CASES[case], seeds, pool.map)
+            total = count_findings(cases[case], seeds, pool.map)
             print(f"{case}, of {len(seeds)}:",
-                  ", ".join(f"{n:.3g} {name}" for name, n in total.items()), flush=True)
+                  ", ".join(f"{n:.4g} {name}" for name, n in total.items()), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(CASES, __doc__, REAL)
