@@ -24,7 +24,8 @@ class InformationFit final : public Fit {
   [[nodiscard]] int room() const override { return information_->room(); }
 
   [[nodiscard]] std::vector<Variable> propose(std::span<const std::size_t> channels,
-                                              const Lags& lags, std::size_t /*each*/) const override {
+                                              const Lags& lags,
+                                              std::size_t /*each*/) const override {
     std::vector<Variable> all;
     for (const std::size_t channel : channels) {
       for (const std::size_t lag : lags.values) all.push_back({channel, lag});
@@ -91,13 +92,12 @@ class InformationFit final : public Fit {
 std::vector<Chance> Information::chance(std::span<const std::size_t> channels, std::size_t history,
                                         const Record& record) const {
   constexpr std::size_t pilots = 64;
-  // Lags from each delay, as the delays themselves may be few.
-  constexpr std::size_t lags = 4;
-  const information::Rotations rotations{record.circle, record.circle / 8, record.schedule.step};
+  // By any number of samples: if whole cycles are few, the surrogates would be the pilots again.
+  const information::Rotations rotations{record.circle, record.circle / 8};
   std::vector<Reading> readings;
   for (const std::size_t channel : channels) {
     for (std::size_t k = 0; k < pilots; ++k) {
-      readings.push_back({channel, rotations.draw(record.pilot_key.child(k)) + 1 + k % lags, true});
+      readings.push_back({channel, rotations.draw(record.pilot_key.child(k)), true});
     }
   }
   const std::vector<double> scaled =

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "crowdspin/rhythms/robust.hpp"
+#include "flow/regression_fit.hpp"
 
 namespace crowdspin::flow {
 namespace {
@@ -22,6 +23,21 @@ std::vector<Variable> drivers_of(Variable source, const std::vector<Variable>& i
   return drivers;
 }
 
+/// Whether a source's recent level tells nearly as much as its chosen `lags`, or clearly adds to
+/// them.
+bool level_matters(const Regression& plain, const Regression& with_level,
+                   std::span<const Variable> lags) {
+  const auto misfit = [](const Regression& regression) {
+    const Signal& residual = regression.responses().front();
+    return regression.rows() * std::log(inner_product(residual, residual));
+  };
+  constexpr double beyond_chance = 11;  // Chi-squared, for three means.
+  const double without_source = misfit(plain.without(lags));
+  return misfit(plain) - misfit(with_level) > beyond_chance ||
+         without_source - misfit(with_level.without(lags)) >
+             0.75 * (without_source - misfit(plain));
+}
+
 }  // namespace
 
 std::vector<Link> weigh_links(const Record& record, std::size_t target,
@@ -29,7 +45,7 @@ std::vector<Link> weigh_links(const Record& record, std::size_t target,
   const std::vector<Variable>& conditions = chosen[target];
   std::set<std::size_t> sources;
   for (const auto [channel, lag] : conditions) {
-    if (channel != target && channel < record.channels()) sources.insert(channel);
+    if (record.is_source(channel, target)) sources.insert(channel);
   }
   if (sources.empty()) return {};
   const std::unique_ptr<Fit> fit = fit_target(record, target, conditions);
@@ -48,14 +64,18 @@ std::vector<Link> weigh_links(const Record& record, std::size_t target,
     for (const Variable driver : drivers_of(strongest, chosen[source], record)) {
       if (std::ranges::count(guarded, driver) == 0) guarded.push_back(driver);
     }
+    const Regression regression(record, target, guarded);
     // Other estimators lose too much with each further condition.
-    if (record.method.is_regression() && guarded.size() > conditions.size()) {
-      evidence = best_given(*fit_target(record, target, guarded)).second;
-    }
+    if (record.method.is_regression()) evidence = best_given(*regression_fit(regression)).second;
+    Regression with_level = regression.with_level_of(source);
+    const double sharp =
+        level_matters(regression, with_level, own)
+            ? std::min(evidence, best_given(*regression_fit(std::move(with_level))).second)
+            : evidence;
     Signal local = fit->local_bits(own);
     local.resize(record.samples());
     const double bits = rhythms::observed_mean(std::vector<double>(local.begin(), local.end()));
-    links.push_back({source, target, strongest.lag, evidence, bits, std::move(local)});
+    links.push_back({source, target, strongest.lag, evidence, sharp, bits, std::move(local)});
   }
   return links;
 }

@@ -16,8 +16,8 @@ double inflation(const Transformed& a, const Transformed& b, const signal::Corre
   return plain > 0 ? correlator.mean_square(a.values, b.values) / plain : 1;
 }
 
-// Where rare events happen not to meet, the terms' own squares are far too small. So the variance is
-// never taken below that of steady spreads.
+// Where rare events happen not to meet, the terms' own squares are far too small. So the variance
+// is never taken below that of steady spreads.
 
 void raise_to_probe(const Transformed& a, const Transformed& b, float log_share,
                     signal::Correlator& correlator, std::span<float> best) {
@@ -31,9 +31,10 @@ void raise_to_probe(const Transformed& a, const Transformed& b, float log_share,
 
 double evidence_of_sum(const Signal& a, const Signal& b, double freedom) {
   const Signal terms = product(a, b);
-  const Matrix<double> sums = inner_products({a.data(), b.data(), terms.data()}, a.size());
-  const double variance = std::max(sums(2, 2), sums(0, 0) * sums(1, 1) / std::max(1.0, freedom));
-  return variance > 0 ? sums(0, 1) * sums(0, 1) / variance / 2 : 0;
+  const double steady = inner_product(a, a) * inner_product(b, b) / std::max(1.0, freedom);
+  const double variance = std::max(inner_product(terms, terms), steady);
+  const double sum = inner_product(a, b);
+  return variance > 0 ? sum * sum / variance / 2 : 0;
 }
 
 }  // namespace crowdspin::flow

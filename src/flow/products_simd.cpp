@@ -63,6 +63,27 @@ void add_products(const Columns& a, const Columns& b, std::size_t size, bool low
   }
 }
 
+double sum_of_products(const float* a, const float* b, std::size_t size) {
+  const Doubles d;
+  // Four sums, so that no addition waits for the last.
+  hn::Vec<Doubles> sums[4]{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+  for (std::size_t t = 0; t < size;) {
+    for (auto& sum : sums) {
+      sum = hn::MulAdd(load_wide(a + t), load_wide(b + t), sum);
+      t += hn::Lanes(d);
+    }
+  }
+  return hn::GetLane(
+      hn::SumOfLanes(d, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]))));
+}
+
+void multiply_all(float* a, const float* b, std::size_t size) {
+  const hn::CappedTag<float, 16> d;
+  for (std::size_t t = 0; t < size; t += hn::Lanes(d)) {
+    hn::StoreU(hn::Mul(hn::LoadU(d, a + t), hn::LoadU(d, b + t)), d, a + t);
+  }
+}
+
 void subtract_columns(const Columns& columns, const double* weights, Signal& signal) {
   const Doubles d;
   constexpr std::size_t cached = 512;
@@ -79,7 +100,8 @@ void subtract_columns(const Columns& columns, const double* weights, Signal& sig
       }
       for (std::size_t t = 0; t < size; t += hn::Lanes(d)) {
         auto sum = hn::Load(d, sums + t);
-        for (std::size_t j = 0; j < 4; ++j) sum = hn::NegMulAdd(weight[j], load_wide(from[j] + t), sum);
+        for (std::size_t j = 0; j < 4; ++j)
+          sum = hn::NegMulAdd(weight[j], load_wide(from[j] + t), sum);
         hn::Store(sum, d, sums + t);
       }
     }
@@ -103,6 +125,8 @@ HWY_AFTER_NAMESPACE();
 namespace crowdspin::flow {
 
 HWY_EXPORT(add_products);
+HWY_EXPORT(sum_of_products);
+HWY_EXPORT(multiply_all);
 HWY_EXPORT(subtract_columns);
 HWY_EXPORT(raise_all);
 
@@ -128,7 +152,7 @@ Matrix<double> inner_products(const Columns& columns, std::size_t size) {
 }
 
 double inner_product(const Signal& a, const Signal& b) {
-  return inner_products({a.data()}, {b.data()}, a.size())(0, 0);
+  return HWY_DYNAMIC_DISPATCH(sum_of_products)(a.data(), b.data(), a.size());
 }
 
 void subtract_sum(const Columns& columns, std::span<const double> weights, Signal& signal) {
@@ -140,7 +164,9 @@ Signal product(Signal a, const Signal& b) {
   return a;
 }
 
-void multiply(Signal& a, const Signal& b) { std::ranges::transform(a, b, a.begin(), std::multiplies()); }
+void multiply(Signal& a, const Signal& b) {
+  HWY_DYNAMIC_DISPATCH(multiply_all)(a.data(), b.data(), a.size());
+}
 
 void raise_evidence(std::span<const float> sums, std::span<const float> variances,
                     float least_variance, float factor, float bonus, std::span<float> best) {

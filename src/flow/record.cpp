@@ -4,6 +4,7 @@
 
 #include "crowdspin/core/parallel.hpp"
 #include "flow/prepare.hpp"
+#include "flow/products.hpp"
 
 namespace crowdspin::flow {
 
@@ -35,8 +36,7 @@ Signal Record::delayed(const Signal& values, std::size_t lag) const {
 Signal Record::complete(std::size_t target, std::span<const Variable> variables) const {
   Signal used = all_[target].present;
   for (const Variable variable : variables) {
-    std::ranges::transform(used, delayed(all_[variable.channel].present, variable.lag),
-                           used.begin(), std::multiplies());
+    multiply(used, delayed(all_[variable.channel].present, variable.lag));
   }
   return used;
 }

@@ -41,7 +41,8 @@ Regression Regression::without(std::span<const Variable> dropped) const {
   for (std::size_t k = 0; k < space_.size(); ++k) {
     if (k < terms_.size()) {
       const auto& [first, second] = terms_[k];
-      if (is_dropped(first.variable) || (second && is_dropped(second->variable))) continue;
+      const bool goes = is_dropped(first.variable) || (second && is_dropped(second->variable));
+      if (goes && first.shape < first_recent_mean) continue;
       part.terms_.push_back(terms_[k]);
     }
     kept.push_back(k);
@@ -50,6 +51,16 @@ Regression Regression::without(std::span<const Variable> dropped) const {
   part.take_residual();
   part.take_rank_responses();
   return part;
+}
+
+Regression Regression::with_level_of(std::size_t source) const {
+  Regression wider = *this;
+  for (std::size_t shape = first_recent_mean; shape < shape_count; ++shape) {
+    wider.terms_.push_back({{{source, 1}, shape}});
+  }
+  wider.solve();
+  wider.take_rank_responses();
+  return wider;
 }
 
 int Regression::room() const {
@@ -75,16 +86,20 @@ void Regression::add_linear_terms() {
     if (seen[variable.channel]) continue;
     seen[variable.channel] = true;
     // With its trend beside it a channel is whole again, should the target depend on that too.
-    const bool is_source = variable.channel != target_ && variable.channel < record_->channels();
-    for (std::size_t shape = trend; shape < (is_source ? first_recent_mean : shape_count); ++shape) {
-      if (!(*record_)[variable.channel].shapes[shape].empty()) terms_.push_back({{variable, shape}});
+    const bool is_source = record_->is_source(variable.channel, target_);
+    for (std::size_t shape = trend; shape < (is_source ? first_recent_mean : shape_count);
+         ++shape) {
+      if (!(*record_)[variable.channel].shapes[shape].empty())
+        terms_.push_back({{variable, shape}});
     }
   }
 }
 
 std::vector<Regression::Block> Regression::nonlinear_blocks() const {
   constexpr std::size_t most_hubs = 9;
-  const auto has = [&](Factor f) { return !(*record_)[f.variable.channel].shapes[f.shape].empty(); };
+  const auto has = [&](Factor f) {
+    return !(*record_)[f.variable.channel].shapes[f.shape].empty();
+  };
   std::vector<Block> blocks;
   // Products are tried among the target's first two lags and each other channel's first.
   std::vector<Variable> hubs;
@@ -98,11 +113,13 @@ std::vector<Regression::Block> Regression::nonlinear_blocks() const {
     constexpr std::size_t even = first_curve;
     constexpr std::size_t odd = first_curve + 1;
     constexpr std::pair<std::size_t, std::size_t> shapes[]{
-        {value, value}, {rank, rank}, {rank, even}, {even, rank}, {even, even}, {rank, odd}, {odd, rank}};
+        {value, value}, {rank, rank}, {rank, even}, {even, rank},
+        {even, even},   {rank, odd},  {odd, rank}};
     for (const Variable hub : hubs) {
       Block& products = blocks.emplace_back();
       for (const auto& [a, b] : shapes) {
-        if (has({hub, a}) && has({variable, b})) products.push_back({{hub, a}, Factor{variable, b}});
+        if (has({hub, a}) && has({variable, b}))
+          products.push_back({{hub, a}, Factor{variable, b}});
       }
     }
     hubs.push_back(variable);
@@ -131,7 +148,8 @@ bool Regression::add_nonlinear_terms() {
         chi_squared[r] += sums(r, 0) * sums(r, 0) / (variances[r] * sums.flat().back() + 1e-30);
       }
     }
-    const double excess = (std::ranges::max(chi_squared) - block.size()) / std::sqrt(2 * block.size());
+    const double excess =
+        (std::ranges::max(chi_squared) - block.size()) / std::sqrt(2 * block.size());
     if (excess > 4) wanted.emplace_back(excess, std::move(block));
   }
   std::ranges::stable_sort(wanted, std::greater(), [](const auto& each) { return each.first; });
@@ -154,7 +172,9 @@ void Regression::solve() {
   take_residual();
 }
 
-void Regression::take_residual() { responses_ = {space_.residual(weighted({{{target_, 0}, value}}))}; }
+void Regression::take_residual() {
+  responses_ = {space_.residual(weighted({{{target_, 0}, value}}))};
+}
 
 bool Regression::reweigh() {
   Signal plain = responses_[residual];

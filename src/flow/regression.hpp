@@ -21,6 +21,9 @@ class Regression {
   /// On the same samples, with the same weights.
   [[nodiscard]] Regression without(std::span<const Variable> dropped) const;
 
+  /// With a source's recent means as further terms, which `without` never drops.
+  [[nodiscard]] Regression with_level_of(std::size_t source) const;
+
   [[nodiscard]] const Record& record() const { return *record_; }
   [[nodiscard]] const std::vector<Variable>& conditions() const { return conditions_; }
   [[nodiscard]] const LeastSquares& space() const { return space_; }

@@ -91,7 +91,8 @@ class RegressionFit final : public Fit {
     std::ranges::stable_sort(found, std::greater(), [](const auto& pair) { return pair.first; });
     found.resize(std::min(found.size(), most_channels));
     std::vector<Variable> variables;
-    for (const auto& pair : found) variables.insert(variables.end(), pair.second.begin(), pair.second.end());
+    for (const auto& pair : found)
+      variables.insert(variables.end(), pair.second.begin(), pair.second.end());
     return variables;
   }
 
@@ -109,7 +110,8 @@ class RegressionFit final : public Fit {
                      std::log(probes_[k].share), correlator_, best);
     }
     std::vector<float> picked(offsets.size());
-    std::ranges::transform(offsets, picked.begin(), [&](std::size_t offset) { return best[offset]; });
+    std::ranges::transform(offsets, picked.begin(),
+                           [&](std::size_t offset) { return best[offset]; });
     return picked;
   }
 
@@ -126,8 +128,9 @@ class RegressionFit final : public Fit {
   const Transformed& carrier(std::size_t probe) const {
     Transformed& known = carriers_[probes_[probe].response][probes_[probe].gate];
     if (known.values.empty()) {
-      known = transformed(product(regression_.responses()[probes_[probe].response],
-                                  gates_[probes_[probe].gate]), correlator_);
+      known = transformed(
+          product(regression_.responses()[probes_[probe].response], gates_[probes_[probe].gate]),
+          correlator_);
     }
     return known;
   }
@@ -153,6 +156,29 @@ class RegressionFit final : public Fit {
     }
   }
 
+  /// The least share that the conditions leave of the source, of a few rotations. Those of a slow
+  /// target explain much of any slow source, which raises its scores by chance alone, as in the
+  /// spurious regressions of Granger and Newbold (1974).
+  [[nodiscard]] double left_by_chance(const Channel& source) const {
+    constexpr std::size_t rotations = 8;
+    std::vector<Signal> rotated(rotations, source.shapes[value]);
+    std::vector<double> energies;
+    for (std::size_t k = 0; k < rotations; ++k) {
+      const auto begin = rotated[k].begin();
+      std::rotate(begin, begin + record_.samples() * (k + 1) / (rotations + 1),
+                  begin + record_.samples());
+      multiply(rotated[k], regression_.weights());
+      energies.push_back(inner_product(rotated[k], rotated[k]));
+    }
+    regression_.space().project_out(rotated);
+    double least = 1;
+    for (std::size_t k = 0; k < rotations; ++k) {
+      least =
+          std::min(least, (inner_product(rotated[k], rotated[k]) + 1e-30) / (energies[k] + 1e-30));
+    }
+    return least;
+  }
+
   /// Both sides of each probe lose what the conditions explain, so that an error in either model
   /// alone makes no flow (Shah and Peters 2020).
   [[nodiscard]] double evidence_of(Variable variable) const {
@@ -167,6 +193,12 @@ class RegressionFit final : public Fit {
       energies.push_back(inner_product(sides.back(), sides.back()));
     }
     regression_.space().project_out(sides);
+    // A needless condition does no harm, so only a source must stand out of what memory gives.
+    const bool is_source =
+        record_.is_source(variable.channel, regression_.conditions().front().channel);
+    const bool is_smooth =
+        is_source && !sides.empty() && inner_product(sides[0], sides[0]) < 0.8 * energies[0];
+    const double left = is_smooth ? left_by_chance(source) : 1;
     const double freedom = regression_.rows() - regression_.space().size();
     double best = -INFINITY;
     for (std::size_t k = 0; k < probes_.size(); ++k) {
@@ -174,8 +206,17 @@ class RegressionFit final : public Fit {
       const std::optional side = side_of[probe.shape][probe.gate];
       // What is left of a side that the conditions span is rounding.
       if (!side || inner_product(sides[*side], sides[*side]) <= 1e-8 * energies[*side]) continue;
-      const double own = evidence_of_sum(regression_.responses()[probe.response], sides[*side], freedom);
-      const double memory = inflation(carrier(k), source.spectra[probe.shape], correlator_);
+      const double own =
+          evidence_of_sum(regression_.responses()[probe.response], sides[*side], freedom);
+      const double memory = !is_source
+                                ? 1
+                                : inflation(carrier(k), source.spectra[probe.shape], correlator_) /
+                                      (probe.shape == innovation ? 1 : left);
+      if (getenv("DBG") && own > 4)
+        fprintf(stderr, "DBG t%zu <- %zu lag %zu probe %zu ev %.1f infl %.2f cols %zu left %.3f\n",
+                regression_.conditions().front().channel, variable.channel, variable.lag, k, own,
+                memory, regression_.space().size(),
+                inner_product(sides[*side], sides[*side]) / energies[*side]);
       best = std::max(best, own / std::max(1.0, memory) + std::log(probe.share));
     }
     return best;
@@ -206,7 +247,8 @@ Signal bits_gained(const Regression& part, const LeastSquares& full) {
     squares_after.push_back(inner_product(after[r], after[r]) + 1e-12 * squares_before.back());
   }
   const auto ratio = [&](std::size_t r) { return squares_before[r] / squares_after[r]; };
-  const std::size_t weaker = before.size() > place && ratio(place) > ratio(residual) ? residual : place;
+  const std::size_t weaker =
+      before.size() > place && ratio(place) > ratio(residual) ? residual : place;
   Signal bits(before.front().size());
   for (std::size_t r = 0; r < before.size(); ++r) {
     if (r == weaker) continue;

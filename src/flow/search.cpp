@@ -12,10 +12,6 @@ namespace {
 constexpr std::ptrdiff_t most_own_lags = 24;
 constexpr std::ptrdiff_t most_source_lags = 5;
 
-bool is_source(std::size_t channel, std::size_t target, const Record& record) {
-  return channel != target && channel < record.channels();
-}
-
 std::vector<std::size_t> sources_of(std::size_t target, const Record& record) {
   std::vector<std::size_t> sources;
   for (std::size_t c = 0; c < record.channels(); ++c) {
@@ -43,7 +39,8 @@ float Lags::log_share_of(std::size_t lag) const {
   return log_shares.at(std::ranges::lower_bound(values, lag) - values.begin());
 }
 
-Search Search::of_past(const Record& record, std::size_t target, const Reach& reach, bool by_regression) {
+Search Search::of_past(const Record& record, std::size_t target, const Reach& reach,
+                       bool by_regression) {
   std::vector<Variable> given;
   for (std::size_t lag = 1; lag <= reach.history.value_or(1); ++lag) given.push_back({target, lag});
   for (std::size_t c = record.channels(); c < record.with_covariates(); ++c) {
@@ -56,7 +53,8 @@ Search Search::of_sources(std::size_t target, std::vector<Variable> past) {
   return {target, std::move(past), true, false};
 }
 
-std::vector<Variable> Search::proposals(const Fit& fit, const Record& record, const Reach& reach) const {
+std::vector<Variable> Search::proposals(const Fit& fit, const Record& record,
+                                        const Reach& reach) const {
   std::vector<Variable> proposed;
   const auto add = [&](std::vector<std::size_t> channels, std::ptrdiff_t most, const Lags& lags,
                        std::size_t each) {
@@ -81,11 +79,14 @@ std::vector<Search::Candidate> Search::weigh(const Fit& fit, std::span<const Var
   std::vector<Candidate> candidates;
   for (std::size_t k = 0; k < variables.size(); ++k) {
     const auto [channel, lag] = variables[k];
-    const bool of_source = is_source(channel, target_, record);
-    const Lags& lags = of_source ? reach.sources : channel == target_ ? reach.own : reach.covariates;
+    const bool of_source = record.is_source(channel, target_);
+    const Lags& lags = of_source            ? reach.sources
+                       : channel == target_ ? reach.own
+                                            : reach.covariates;
     // Chance then admits a condition in about one search of ten. The test comes later.
     const double rivals = of_source ? record.channels() - 1 : 1;
-    candidates.push_back({variables[k], evidence[k] + lags.log_share_of(lag) - std::log(2 * rivals)});
+    candidates.push_back(
+        {variables[k], evidence[k] + lags.log_share_of(lag) - std::log(2 * rivals)});
   }
   return candidates;
 }
@@ -105,7 +106,8 @@ bool Search::advance(const Record& record, const Reach& reach) {
   const bool takes_many = by_regression_ || record.method.is_regression();
   const std::size_t before = chosen_.size();
   for (const auto& [variable, surplus] : candidates) {
-    const bool is_new_source = std::ranges::count(chosen_, variable.channel, &Variable::channel) == 0;
+    const bool is_new_source =
+        std::ranges::count(chosen_, variable.channel, &Variable::channel) == 0;
     // Further lags leave half of the room to new sources.
     if (room < (is_new_source ? 1 : static_cast<int>(chosen_.size()))) {
       is_crowded_ |= is_new_source && chosen_.size() == before;
@@ -127,7 +129,7 @@ void Search::prune(std::unique_ptr<Fit> fit, const Record& record, const Reach& 
   };
   std::vector<Candidate> doubtful;
   for (const Variable variable : chosen_) {
-    if (!is_source(variable.channel, target_, record)) continue;
+    if (!record.is_source(variable.channel, target_)) continue;
     const double surplus = surplus_without(variable, *fit->without({&variable, 1}));
     if (!(surplus > 0)) doubtful.push_back({variable, surplus});
   }

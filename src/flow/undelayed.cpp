@@ -13,7 +13,18 @@ namespace {
 /// A channel after a filter that it shares with another.
 struct Filtered {
   Filtered(const Record& record, std::size_t index, std::span<const double> filter)
-      : channel(record[index]), values(channel.shapes[value]), sizes(values.size()) {
+      : values(record[index].shapes[value]),
+        sizes(values.size()),
+        level(values.size()),
+        even(record[index].shapes[first_curve]) {
+    const Channel& channel = record[index];
+    float recent = 0;
+    float longer = 0;
+    for (std::size_t t = 0; t < level.size(); ++t) {
+      recent += (values[t] - recent) / 8;
+      longer += (values[t] - longer) / 40;
+      level[t] = recent - longer;
+    }
     Signal used = channel.present;
     for (std::size_t lag = 1; lag <= filter.size(); ++lag) {
       subtract_sum({record.delayed(channel.shapes[value], lag).data()}, filter.subspan(lag - 1),
@@ -26,9 +37,10 @@ struct Filtered {
     for (std::size_t t = 0; t < sizes.size(); ++t) sizes[t] = sizes[t] / usual - used[t];
   }
 
-  const Channel& channel;
   Signal values;
   Signal sizes;  ///< Relative to their mean.
+  Signal level;  ///< The recent mean, less a longer one, whose swings would only add noise.
+  Signal even;
 };
 
 /// One product of a later and an earlier series, from source to target and the other way round.
@@ -43,12 +55,20 @@ class BothWays {
     return std::abs(mean(forward_)) > 3 * standard_error(forward_);
   }
 
+  /// By Wilcoxon's signed ranks of the batches, so that one great wave does not decide.
   [[nodiscard]] double p_value() const {
     const double sign = std::copysign(1.0, mean(forward_) + mean(backward_));
     std::vector<double> excess(batches);
     for (std::size_t k = 0; k < batches; ++k) excess[k] = sign * (forward_[k] - backward_[k]);
-    const double error = standard_error(excess);
-    return error > 0 ? student_upper_tail(mean(excess) / error, batches - 1) : 1;
+    std::erase(excess, 0.0);
+    std::ranges::sort(excess, {}, [](double x) { return std::abs(x); });
+    double sum = 0;
+    double squares = 1e-9;
+    for (std::size_t rank = 1; rank <= excess.size(); ++rank) {
+      sum += std::copysign(rank, excess[rank - 1]);
+      squares += rank * rank;
+    }
+    return std::erfc(sum / std::sqrt(2 * squares)) / 2;
   }
 
  private:
@@ -101,8 +121,8 @@ double rank_correlation(const Residual& first, const Residual& second) {
   return 12 * sum / std::max(1.0, terms);
 }
 
-double direction_p_value(const Record& record, Variable source, std::size_t target) {
-  if (!record[source.channel].varies() || !record[target].varies()) return 1;
+Direction test_direction(const Record& record, Variable source, std::size_t target) {
+  if (!record[source.channel].varies() || !record[target].varies()) return {};
   std::vector<double> filter = record[target].memory;
   filter.resize(std::min(filter.size(), record[source.channel].memory.size()));
   for (std::size_t k = 0; k < filter.size(); ++k) {
@@ -110,20 +130,18 @@ double direction_p_value(const Record& record, Variable source, std::size_t targ
   }
   const Filtered y(record, target, filter);
   const Filtered x(record, source.channel, filter);
-  const auto with_shape = [&](std::size_t shape) {
-    return BothWays(record, source.lag, {&y.values, &y.channel.shapes[shape]},
-                    {&x.values, &x.channel.shapes[shape]});
+  const auto both_ways = [&](const auto later, const auto earlier) {
+    return BothWays(record, source.lag, {&(y.*later), &(y.*earlier)}, {&(x.*later), &(x.*earlier)});
   };
-  std::array products{with_shape(value),
-                      BothWays(record, source.lag, {&y.values, &y.values}, {&x.values, &x.values})};
+  const BothWays of_level = both_ways(&Filtered::level, &Filtered::level);
+  std::array products{both_ways(&Filtered::values, &Filtered::values), of_level};
   // Only covariances are sure to be symmetric, so other products decide only where there is none.
   if (std::ranges::none_of(products, &BothWays::goes_forward)) {
-    const std::array others{
-        with_shape(first_curve),
-        BothWays(record, source.lag, {&y.sizes, &y.sizes}, {&x.sizes, &x.sizes})};
+    const std::array others{both_ways(&Filtered::values, &Filtered::even),
+                            both_ways(&Filtered::sizes, &Filtered::sizes)};
     if (std::ranges::any_of(others, &BothWays::goes_forward)) products = others;
   }
-  return std::min(1.0, 2 * std::min(products[0].p_value(), products[1].p_value()));
+  return {2 * std::min(products[0].p_value(), products[1].p_value()), of_level.p_value()};
 }
 
 }  // namespace crowdspin::flow

@@ -22,7 +22,8 @@ std::size_t Rotations::draw(const RandomKey& key) const {
 }
 
 double Rotations::undrawn_share() const {
-  return 2 * static_cast<double>(std::max(avoided_lag(*this), step)) / static_cast<double>(circle);
+  return 3 * static_cast<double>(std::max(avoided_lag(*this), step)) /
+         static_cast<double>(std::max(circle, 3 * step));
 }
 
 std::vector<Symbols> shifted_sources(std::span<const Symbols> sources, std::size_t longest_lag,

@@ -41,17 +41,20 @@ def judge(make, seed, **options):
 @cache
 def real_series(name):
     files = sorted(Path(os.environ["CROWDSPIN_DATA"], name).glob("*.csv"))
-    return crowdspin.surrogates(files, surrogates=1, surrogate_method="shift", quiet=True).series
+    return crowdspin.transfer(files, surrogates=0, prepare="none", lags=1, quiet=True).series
 
 
-def decoupled(name, random, days=7):
-    """Each channel is rotated by another number of whole weeks, or days."""
+def decoupled(name, random):
+    """Each channel is rotated by whole weeks, further from the others than any lag reaches. So a
+    short record gives few channels."""
     series = real_series(name)
-    unit = round(np.timedelta64(days, "D") / (series.index[1] - series.index[0]))
-    units = len(series) // unit
-    kept = random.permutation(series.columns)[:units]
-    shifts = iter(random.permutation(units))
-    return series[:units * unit][kept].apply(lambda x: np.roll(x, unit * next(shifts))), {}
+    week = round(np.timedelta64(7, "D") / (series.index[1] - series.index[0]))
+    weeks, gap = len(series) // week, 2 * min(512, len(series) // 40) // week + 1
+    count = min(series.shape[1], weeks // gap)
+    spare = np.sort(random.integers(weeks - count * gap + 1, size=count))
+    shifts = iter(gap * np.arange(count) + spare)
+    kept = series[:weeks * week][random.permutation(series.columns)[:count]]
+    return kept.apply(lambda channel: np.roll(channel, week * next(shifts))), {}
 
 
 def planted_pedestrians(random):

@@ -10,12 +10,15 @@ struct Link {
   std::size_t target;
   std::size_t lag;  ///< The one with the best evidence.
   double evidence;
+  /// What is left of it given the source's recent level, if that tells more than the chosen lags
+  /// do. A slow driver that both channels follow leaves nothing.
+  double sharp_evidence;
   double bits;
   Signal local_bits;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(source, target, lag, evidence, bits, local_bits);
+    archive(source, target, lag, evidence, sharp_evidence, bits, local_bits);
   }
 };
 
@@ -37,9 +40,15 @@ std::vector<float> joint_evidence(const ResidualSpectra& first, const ResidualSp
 
 double rank_correlation(const Residual& first, const Residual& second);
 
+/// P-values that a dependence is larger from the source to the target than the other way.
+struct Direction {
+  double at_lag = 1;
+  double of_level = 1;  ///< For the source's recent mean, up to that lag.
+};
+
 /// Channels that pick up one source at once each help to predict the other, as two noisy readings
 /// of it. But then they do so alike: their covariance is the same at a lag and at its negative
-/// (Haufe et al. 2013). This is the p-value that it is larger from `source` to `target`.
-double direction_p_value(const Record& record, Variable source, std::size_t target);
+/// (Haufe et al. 2013).
+Direction test_direction(const Record& record, Variable source, std::size_t target);
 
 }  // namespace crowdspin::flow

@@ -91,6 +91,10 @@ class Record {
   const Channel& operator[](std::size_t channel) const { return all_[channel]; }
   [[nodiscard]] std::size_t channels() const { return channels_; }
   [[nodiscard]] std::size_t with_covariates() const { return all_.size(); }
+  /// As against the target's own past and the covariates.
+  [[nodiscard]] bool is_source(std::size_t channel, std::size_t target) const {
+    return channel != target && channel < channels_;
+  }
   [[nodiscard]] std::size_t samples() const { return samples_; }
   [[nodiscard]] Signal zeros() const { return Signal((samples_ + 15) / 16 * 16); }
 

@@ -23,9 +23,9 @@ struct CutChannels {
 /// A residual takes the channel's own values in the order of its ranks, so that its classes have
 /// the same limits and sizes: rare events stay a class of their own.
 CutChannels classes_of(const TransferStudy& study, const std::vector<std::vector<double>>& limits,
-                   std::vector<bool> is_residual) {
+                       std::vector<bool> is_residual) {
   CutChannels classes{study.series.values, std::vector<Symbols>(study.channels()),
-                  std::move(is_residual)};
+                      std::move(is_residual)};
   parallel_for(study.channels(), [&](std::size_t c) {
     const std::span values = classes.values.row(c);
     const bool is_all_baseline = classes.is_residual[c] && !(*study.record)[c].varies();
@@ -57,17 +57,18 @@ std::size_t choose_history(const TransferStudy& study, const std::vector<Symbols
 /// Makes surrogates of the sources and measures their entropies to the true targets.
 class SourceSurrogates {
  public:
-  SourceSurrogates(const TransferStudy& study, const ClassTables& tables, const CutChannels& classes)
+  SourceSurrogates(const TransferStudy& study, const ClassTables& tables,
+                   const CutChannels& classes)
       : study_(study), tables_(tables), symbols_(classes.symbols) {
     if (study.surrogate.method == signal::SurrogateMethod::shift) return;
     source_.emplace(classes.values, study.surrogate);
   }
 
-  const std::vector<double>& entropies(Task& task, const RandomKey& key) const {
+  const std::vector<double>& entropies(Task& task, const RandomKey& key, std::size_t step) const {
     Progress& progress = task.state([&] {
       return Progress{{}, {}, 0, std::vector<double>(study_.tests()), {}};
     });
-    make_sources(task, key, progress);
+    make_sources(task, key, step, progress);
     if (!progress.prepared) progress.prepared = tables_.prepare(progress.sources, symbols_);
     for (std::size_t& piece = progress.pieces_done; piece < tables_.pieces();) {
       tables_.place(tables_.measure(*progress.prepared, symbols_, piece), piece,
@@ -92,14 +93,14 @@ class SourceSurrogates {
     }
   };
 
-  void make_sources(Task& task, const RandomKey& key, Progress& progress) const {
+  void make_sources(Task& task, const RandomKey& key, std::size_t step, Progress& progress) const {
     if (progress.sources.size() == study_.channels()) return;
     if (!source_) {
       // Trials are too short to be rotated each by itself.
       std::span<const std::size_t> boundaries = study_.series.segment_starts;
       if (study_.schedule.has_trials()) boundaries = {};
       progress.sources = information::shifted_sources(symbols_, study_.reach.sources.values.back(),
-                                                      key, boundaries, study_.schedule.step);
+                                                      key, boundaries, step);
       return;
     }
     auto& maker = task.scratch([&] { return signal::SurrogateMaker(*source_); });
@@ -172,15 +173,19 @@ PairNull draw_class_null(Job& job, const TransferStudy& study, const ClassTables
                          const CutChannels& classes, std::span<const double> observed) {
   const std::array stages = class_null_stages(study, tables);
   const SourceSurrogates surrogates(study, tables, classes);
-  const auto add_surrogate = [&](Task& task, const RandomKey& key) -> std::span<const double> {
-    const std::vector<double>& entropies = surrogates.entropies(task, key.child(task.index()));
+  const auto add_surrogate = [&](Task& task, const RandomKey& key,
+                                 std::size_t step) -> std::span<const double> {
+    const std::vector<double>& entropies =
+        surrogates.entropies(task, key.child(task.index()), step);
     NullSums::add(task.sum(), entropies, observed);
     return entropies;
   };
-  auto pilot = job.run(stages[0], [&](Task& task) { add_surrogate(task, job.key("pilot")); });
+  // Pilots rotate by any number of samples: if whole cycles are few, they would be the surrogates
+  // again.
+  auto pilot = job.run(stages[0], [&](Task& task) { add_surrogate(task, job.key("pilot"), 1); });
   information::NullScale scale(NullSums(std::move(pilot.sum), scale_surrogates), study.samples());
   auto null = job.run(stages[1], [&](Task& task) {
-    return scale.largest_score(add_surrogate(task, job.key("surrogate")));
+    return scale.largest_score(add_surrogate(task, job.key("surrogate"), study.schedule.step));
   });
   MaximumNull maximum{std::move(null.rows)};
   if (study.surrogate.method == signal::SurrogateMethod::shift) {

@@ -101,19 +101,38 @@ std::vector<MaximumNull> draw_direct_null(Job& job, const TransferStudy& study,
   return rotated.largest(rows, kept);
 }
 
+/// A link counts by its sharp evidence, or by all of it if its level leads the target's. Where
+/// dependence without delay could have made it, it needs a direction either way.
 void test_links(const TransferStudy& study, const std::vector<MaximumNull>& nulls,
                 DirectFlows& flows) {
-  const std::vector<double> direction =
-      test_directions(study, flows.undelayed, each(flows.links, [](const flow::Link& link) {
-                        return Claim{{link.source, link.lag}, link.target, link.evidence};
+  const auto is_undelayed = [&](const flow::Link& link) {
+    return flows.undelayed.could_explain(link.source, link.target, link.evidence);
+  };
+  const auto directions =
+      test_directions(study, each(flows.links, [&](const flow::Link& link) {
+                        return Claim{{link.source, link.lag},
+                                     link.target,
+                                     is_undelayed(link) || link.sharp_evidence < link.evidence};
                       }));
   double least = 0;
-  std::size_t directed = 0;
+  std::size_t found = 0;
   for (std::size_t k = 0; k < flows.links.size(); ++k) {
-    if (direction[k] <= 0.05) ++directed;
-    least =
-        std::max(least, nulls[directed / flows_for_a_false_one].p_value(flows.links[k].evidence));
-    flows.p_value.push_back(std::max(least, direction[k]));
+    const flow::Link& link = flows.links[k];
+    const MaximumNull& null = nulls[(found + 1) / flows_for_a_false_one];
+    least = std::max(least, null.p_value(link.evidence));
+    const double sharp =
+        std::max(null.p_value(link.sharp_evidence), is_undelayed(link) ? directions[k].at_lag : 0);
+    const bool is_diffuse = link.sharp_evidence < link.evidence;
+    flows.p_value.push_back(
+        std::max(least, is_diffuse ? std::min(sharp, directions[k].of_level) : sharp));
+    if (getenv("DBG"))
+      fprintf(stderr,
+              "LINK %zu>%zu @%zu ev %.1f sharp %.1f p %.3f dir %.4f lev %.4f undel %.1f -> %.3f\n",
+              link.source, link.target, link.lag, link.evidence, link.sharp_evidence, least,
+              directions[k].at_lag, directions[k].of_level,
+              flows.undelayed.evidence(link.source, link.target), flows.p_value.back());
+    // Not at --significance, so that no p-value depends on that.
+    if (flows.p_value.back() <= 0.05) ++found;
   }
 }
 

@@ -41,13 +41,15 @@ Matrix<double> test_pair_directions(const TransferStudy& study, const Pairs& pai
   std::vector<Claim> claims;
   for (const BestLag& best : best_lags(study, pairs)) {
     const double score = pairs.test->score[best.test];
-    if (best.is_significant)
-      claims.push_back({{best.source, best.lag}, best.target, score * score / 2});
+    if (!best.is_significant) continue;
+    claims.push_back({{best.source, best.lag},
+                      best.target,
+                      undelayed.could_explain(best.source, best.target, score * score / 2)});
   }
-  const std::vector<double> p_values = test_directions(study, undelayed, claims);
+  const std::vector<flow::Direction> tested = test_directions(study, claims);
   Matrix<double> direction(study.channels(), study.channels());
   for (std::size_t k = 0; k < claims.size(); ++k)
-    direction(claims[k].source.channel, claims[k].target) = p_values[k];
+    direction(claims[k].source.channel, claims[k].target) = tested[k].at_lag;
   return direction;
 }
 

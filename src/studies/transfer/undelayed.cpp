@@ -84,19 +84,17 @@ Undelayed test_undelayed(Job& job, const TransferStudy& study,
   return undelayed;
 }
 
-std::vector<double> test_directions(const TransferStudy& study, const Undelayed& undelayed,
-                                    const std::vector<Claim>& claims) {
-  const auto is_in_doubt = [&](const Claim& claim) {
-    return undelayed.could_explain(claim.source.channel, claim.target, claim.evidence);
-  };
-  const double in_doubt = std::ranges::count_if(claims, is_in_doubt);
-  std::vector<double> p_values(claims.size());
+std::vector<flow::Direction> test_directions(const TransferStudy& study,
+                                             const std::vector<Claim>& claims) {
+  const double in_doubt = std::ranges::count_if(claims, &Claim::is_in_doubt);
+  std::vector<flow::Direction> directions(claims.size(), {0, 0});
   parallel_for(claims.size(), [&](std::size_t k) {
-    if (!is_in_doubt(claims[k])) return;
-    p_values[k] = std::min(
-        1.0, in_doubt * flow::direction_p_value(*study.record, claims[k].source, claims[k].target));
+    if (!claims[k].is_in_doubt) return;
+    const auto [at_lag, of_level] =
+        flow::test_direction(*study.record, claims[k].source, claims[k].target);
+    directions[k] = {std::min(1.0, in_doubt * at_lag), std::min(1.0, in_doubt * of_level)};
   });
-  return p_values;
+  return directions;
 }
 
 }  // namespace crowdspin::studies

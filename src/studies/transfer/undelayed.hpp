@@ -21,16 +21,15 @@ Stage undelayed_stage(const TransferStudy& study);
 Undelayed test_undelayed(Job& job, const TransferStudy& study,
                          const std::vector<flow::Residual>& residuals);
 
-/// A flow that is to be given a direction.
+/// A flow that may have to show its direction.
 struct Claim {
   flow::Variable source;
   std::size_t target;
-  double evidence;
+  bool is_in_doubt;
 };
 
-/// For each claim the p-value of its direction, corrected for the others that are in doubt; 0 if
-/// it is not in doubt.
-std::vector<double> test_directions(const TransferStudy& study, const Undelayed& undelayed,
-                                    const std::vector<Claim>& claims);
+/// Each p-value is corrected for the other claims that are in doubt, and is 0 for one that is not.
+std::vector<flow::Direction> test_directions(const TransferStudy& study,
+                                             const std::vector<Claim>& claims);
 
 }  // namespace crowdspin::studies
