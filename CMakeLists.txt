@@ -54,16 +54,17 @@ crowdspin_module(fieldstudy PUBLIC crowdspin::core)
 include(cmake/PaperGroups.cmake)
 crowdspin_module(signal PUBLIC crowdspin::core
                  PRIVATE Boost::headers PkgConfig::fftw PkgConfig::highway)
-# Otherwise GCC copies the table behind Highway 1.0's Compress to the stack at every call on AVX2.
-# It makes threads share local constants, which AddressSanitizer then takes to be out of scope.
-if(NOT CROWDSPIN_SANITIZE)
-  target_compile_options(crowdspin_signal PRIVATE -fmerge-all-constants)
-endif()
 crowdspin_module(maxent PUBLIC crowdspin::core PRIVATE Eigen3::Eigen PkgConfig::highway)
 crowdspin_module(information PUBLIC crowdspin::core PRIVATE PkgConfig::highway)
 crowdspin_module(rhythms PUBLIC crowdspin::signal crowdspin::maxent crowdspin::information
                  PRIVATE Boost::headers Eigen3::Eigen)
 crowdspin_module(flow PUBLIC crowdspin::rhythms PRIVATE Eigen3::Eigen PkgConfig::highway)
+# Otherwise GCC copies the table behind Highway 1.0's Compress to the stack at every call on AVX2.
+# It makes threads share local constants, which AddressSanitizer then takes to be out of scope.
+if(NOT CROWDSPIN_SANITIZE)
+  target_compile_options(crowdspin_signal PRIVATE -fmerge-all-constants)
+  target_compile_options(crowdspin_flow PRIVATE -fmerge-all-constants)
+endif()
 # Studies
 crowdspin_module(studies PUBLIC crowdspin::settings crowdspin::tasks crowdspin::cooperation
                                 crowdspin::fieldstudy crowdspin::rhythms crowdspin::flow)

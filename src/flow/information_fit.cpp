@@ -69,9 +69,9 @@ class InformationFit final : public Fit {
     for (const Reading& reading : readings) {
       if (chance_.emplace(reading.channel, Chance{}).second) unknown.push_back(reading.channel);
     }
-    const std::vector<Chance> chances = information_->chance(unknown, 1, record_);
+    auto [found, chances] =
+        information_->bits_and_chance({readings.begin(), readings.end()}, unknown, 1, record_);
     for (std::size_t k = 0; k < unknown.size(); ++k) chance_[unknown[k]] = chances[k];
-    std::vector<double> found = information_->bits(readings, 1);
     for (std::size_t k = 0; k < found.size(); ++k) {
       const auto [centre, spread] = chance_[readings[k].channel];
       const double z = (on_scale(*information_, found[k]) - centre) / spread;
@@ -89,28 +89,32 @@ class InformationFit final : public Fit {
 
 }  // namespace
 
-std::vector<Chance> Information::chance(std::span<const std::size_t> channels, std::size_t history,
-                                        const Record& record) const {
-  constexpr std::size_t pilots = 64;
+Information::WithChance Information::bits_and_chance(std::vector<Reading> readings,
+                                                     std::span<const std::size_t> channels,
+                                                     std::size_t history,
+                                                     const Record& record) const {
+  constexpr std::size_t pilots = 47;  // With one reading, they fill whole vectors.
   // By any number of samples: if whole cycles are few, the surrogates would be the pilots again.
   const information::Rotations rotations{record.circle, record.circle / 8};
-  std::vector<Reading> readings;
+  const std::size_t asked = readings.size();
   for (const std::size_t channel : channels) {
     for (std::size_t k = 0; k < pilots; ++k) {
       readings.push_back({channel, rotations.draw(record.pilot_key.child(k)), true});
     }
   }
+  std::vector<double> found = bits(readings, history);
   const std::vector<double> scaled =
-      each(bits(readings, history), [&](double found) { return on_scale(*this, found); });
+      each(found, [&](double some) { return on_scale(*this, some); });
+  found.resize(asked);
   // The floor keeps a source whose pilots happened to be alike from ruling the largest score.
   const double least_spread = 0.3 / std::sqrt(record.samples());
   std::vector<Chance> chances;
   for (std::size_t c = 0; c < channels.size(); ++c) {
-    const std::span own = std::span(scaled).subspan(c * pilots, pilots);
+    const std::span own = std::span(scaled).subspan(asked + c * pilots, pilots);
     chances.push_back({mean(own), std::max(standard_deviation(own),
                                            counts_roots() ? least_spread : least_spread / 10)});
   }
-  return chances;
+  return {std::move(found), std::move(chances)};
 }
 
 std::unique_ptr<Information> information_given(const Record& record, std::size_t target,

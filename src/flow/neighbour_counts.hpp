@@ -28,20 +28,25 @@ struct Points {
 struct SourceLanes {
   static constexpr std::size_t width = 16;
 
-  SourceLanes(std::size_t sources, std::size_t point_count, std::size_t dimension_count)
-      : blocks((sources + width - 1) / width),
+  SourceLanes(std::size_t count, std::size_t point_count, std::size_t dimension_count)
+      : sources(count),
+        blocks((count + width - 1) / width),
         points(point_count),
         dimensions(dimension_count),
-        values(blocks * points * dimensions * width, INFINITY) {}
+        values((blocks * points + width) * dimensions * width),
+        has_gap(blocks * width) {}
 
   float& at(std::size_t source, std::size_t point, std::size_t dimension) {
-    return values[((source / width * points + point) * dimensions + dimension) * width + source % width];
+    return values[((source / width * points + point) * dimensions + dimension) * width +
+                  source % width];
   }
 
+  std::size_t sources;
   std::size_t blocks;
   std::size_t points;
   std::size_t dimensions;
-  std::vector<float> values;
+  std::vector<float> values;          ///< With spare points at the end.
+  std::vector<std::uint8_t> has_gap;  ///< For each lane.
 };
 
 /// Around one point, for each lane: the other points strictly nearer than its k-th neighbour in the
@@ -57,6 +62,5 @@ struct NeighbourCounts {
 /// listed once, roughly nearest first, and all lanes scan that list. No list is kept.
 void count_neighbours(const Points& points, const SourceLanes& sources,
                       const std::function<void(std::size_t point, const NeighbourCounts&)>& take);
-
 
 }  // namespace crowdspin::flow

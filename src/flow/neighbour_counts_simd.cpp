@@ -24,48 +24,79 @@ constexpr std::size_t stride = 8;
 /// The points within a radius, in buckets of distance that are an eighth of an octave wide.
 class NearList {
  public:
-  struct Entry {
-    float distance;
-    std::uint32_t place;  ///< Of the point's values in a block of lanes.
-  };
-
   explicit NearList(std::size_t points)
-      : entries_(points + 2 * stride), near_(points + SourceLanes::width), buckets_(points) {}
+      : distances(points + 2 * SourceLanes::width),
+        places(distances.size()),
+        near_(distances.size()),
+        near_distances_(distances.size()),
+        buckets_(distances.size()) {}
 
-  /// `distances` is followed by a spare vector of infinities.
-  void fill(const float* distances, std::size_t first, std::size_t count, float radius,
+  /// `to_points` is followed by a spare vector of infinities.
+  void fill(const float* to_points, std::size_t first, std::size_t count, float radius,
             std::size_t point_stride) {
     const Floats d;
     std::size_t size = 0;
+    auto place = hn::Mul(hn::Iota(Counts(), first), hn::Set(Counts(), point_stride));
     for (std::size_t j = 0; j < count; j += hn::Lanes(d)) {
-      const auto is_near = hn::Lt(hn::LoadU(d, distances + j), hn::Set(d, radius));
-      size += hn::CompressStore(hn::Iota(Counts(), j), hn::RebindMask(Counts(), is_near), Counts(),
-                                near_.data() + size);
+      const auto distance = hn::LoadU(d, to_points + j);
+      const auto is_near = hn::Lt(distance, hn::Set(d, radius));
+      hn::CompressStore(distance, is_near, d, &near_distances_[size]);
+      size += hn::CompressStore(place, hn::RebindMask(Counts(), is_near), Counts(), &near_[size]);
+      place = hn::Add(place, hn::Set(Counts(), point_stride * hn::Lanes(d)));
     }
-    std::array<std::uint32_t, 129> starts{};
-    const auto top = std::bit_cast<std::uint32_t>(radius);
-    for (std::size_t k = 0; k < size; ++k) {
-      const std::uint32_t below = (top - std::bit_cast<std::uint32_t>(distances[near_[k]])) >> 20;
-      buckets_[k] = 127 - std::min(below, 127U);
-      ++starts[buckets_[k] + 1];
-    }
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (std::size_t k = 0; k < size; ++k) {
-      entries_[starts[buckets_[k]]++] = {distances[near_[k]],
-                                         static_cast<std::uint32_t>((first + near_[k]) * point_stride)};
-    }
-    std::fill_n(&entries_[size], 2 * stride, Entry{INFINITY, 0});
-    slack_ = radius * 0x1p-14F;
+    top_ = std::bit_cast<std::int32_t>(radius);
+    sort_into_buckets(size);
+    std::fill_n(&distances[size], 2 * SourceLanes::width, INFINITY);
+    std::fill_n(&places[size], 2 * stride, 0);
+    slack_ = radius * 0x1p-7F;  // The first bucket has all that are nearer still.
   }
 
-  [[nodiscard]] const Entry* begin() const { return entries_.data(); }
   /// No entry from this one on is nearer.
-  [[nodiscard]] float least_from(const Entry* entry) const { return 0.85F * entry->distance - slack_; }
+  [[nodiscard]] float least_from(std::size_t entry) const {
+    return 0.85F * distances[entry] - slack_;
+  }
+  /// The entries that may be within `reach` come before this one.
+  [[nodiscard]] std::size_t end_of(float reach) const { return ends_[bucket_of(reach, top_)]; }
+
+  std::vector<float> distances;
+  std::vector<std::uint32_t> places;  ///< Of the points' values in a block of lanes.
 
  private:
-  std::vector<Entry> entries_;
+  static constexpr std::int32_t buckets = 64;
+
+  /// Points in a row often share a bucket. Each bucket has several counters, which they take in
+  /// turn, so that none waits for the last.
+  void sort_into_buckets(std::size_t size) {
+    constexpr std::int32_t turns = 4;
+    std::int32_t* const slots = buckets_.data();
+    const float* const near_distances = near_distances_.data();
+    const auto count = static_cast<std::int32_t>(size);
+    const std::int32_t top = top_;
+    for (std::int32_t k = 0; k < count; ++k)
+      slots[k] = turns * bucket_of(near_distances[k], top) + k % turns;
+    std::array<std::uint32_t, buckets * turns> next{};
+    for (std::int32_t k = 0; k < count; ++k) ++next[slots[k]];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
+    for (std::int32_t k = 0; k < count; ++k) {
+      const std::uint32_t at = next[slots[k]]++;
+      distances[at] = near_distances[k];
+      places[at] = near_[k];
+    }
+    for (std::int32_t bucket = 0; bucket < buckets; ++bucket)
+      ends_[bucket] = next[turns * bucket + turns - 1];
+  }
+
+  /// The bits of a positive number rise with it, by 2^23 in an octave.
+  static std::int32_t bucket_of(float distance, std::int32_t top) {
+    return buckets - 1 -
+           std::clamp((top - std::bit_cast<std::int32_t>(distance)) >> 20, 0, buckets - 1);
+  }
+
   std::vector<std::int32_t> near_;
-  std::vector<std::uint8_t> buckets_;
+  std::vector<float> near_distances_;
+  std::vector<std::int32_t> buckets_;
+  std::array<std::uint32_t, buckets> ends_{};
+  std::int32_t top_ = 0;
   float slack_ = 0;
 };
 
@@ -77,12 +108,13 @@ struct Around {
   std::size_t dimensions;
 
   /// Not below infinity if either value is missing.
-  HWY_INLINE hn::Vec<Floats> apart(std::uint32_t place) const {
+  HWY_INLINE hn::Vec<Floats> apart(std::size_t place) const {
     const Floats d;
     auto distance = hn::AbsDiff(hn::LoadU(d, block + place), hn::LoadU(d, own));
     for (std::size_t k = 1; k < (Dimensions > 0 ? Dimensions : dimensions); ++k) {
       const std::size_t at = k * SourceLanes::width;
-      distance = hn::Max(distance, hn::AbsDiff(hn::LoadU(d, block + place + at), hn::LoadU(d, own + at)));
+      distance =
+          hn::Max(distance, hn::AbsDiff(hn::LoadU(d, block + place + at), hn::LoadU(d, own + at)));
     }
     return distance;
   }
@@ -95,11 +127,12 @@ hn::Vec<Floats> kth_distance(const Lanes around, const NearList& list, std::size
   const Floats d;
   const std::size_t count = Known > 0 ? Known : k;
   hn::Vec<Floats> nearest[Known > 0 ? Known : most_neighbours];
-  for (std::size_t i = 0; i < count; ++i) nearest[i] = hn::IfThenElseZero(has_point, hn::Set(d, INFINITY));
-  const NearList::Entry* entry = list.begin();
+  for (std::size_t i = 0; i < count; ++i)
+    nearest[i] = hn::IfThenElseZero(has_point, hn::Set(d, INFINITY));
+  std::size_t entry = 0;
   while (!hn::AllTrue(d, hn::Le(nearest[count - 1], hn::Set(d, list.least_from(entry))))) {
-    for (const auto* end = entry + stride; entry < end; ++entry) {
-      auto next = hn::Max(around.apart(entry->place), hn::Set(d, entry->distance));
+    for (const std::size_t end = entry + stride; entry < end; ++entry) {
+      auto next = hn::Max(around.apart(list.places[entry]), hn::Set(d, list.distances[entry]));
       for (std::size_t i = 0; i < count; ++i) {
         const auto larger = hn::Max(nearest[i], next);
         nearest[i] = hn::Min(nearest[i], next);
@@ -110,27 +143,37 @@ hn::Vec<Floats> kth_distance(const Lanes around, const NearList& list, std::size
   return nearest[count - 1];
 }
 
+/// Entries in any order, in whole strides. `place(entry)` is that of its values in a block of
+/// lanes.
+template <class Place>
+struct Entries {
+  const float* distances;
+  std::size_t count;
+  Place place;
+};
+
 /// Stores how many entries are within `radius` and have a source, and how many of those have the
 /// source within it too.
-template <class Lanes>
-HWY_INLINE void count_within(const Lanes around, const NearList& list, hn::Vec<Floats> radius,
-                             float reach, std::int32_t* present, std::int32_t* within) {
+template <bool HasGaps, class Lanes, class Place>
+void count_within(const Lanes around, const Entries<Place> entries, hn::Vec<Floats> radius,
+                  std::int32_t* near_counts, std::int32_t* joint_counts) {
   const Floats d;
-  auto all = hn::Zero(Counts());
-  auto both = hn::Zero(Counts());
-  const auto one_if = [](hn::Mask<Floats> mask) HWY_ATTR {
+  auto near = hn::Zero(Counts());
+  auto joint = hn::Zero(Counts());
+  const auto minus_one_if = [](hn::Mask<Floats> mask) HWY_ATTR {
     return hn::BitCast(Counts(), hn::VecFromMask(Floats(), mask));
   };
-  for (const NearList::Entry* entry = list.begin(); list.least_from(entry) < reach;) {
-    for (const auto* end = entry + stride; entry < end; ++entry) {
-      const auto apart = around.apart(entry->place);
-      const auto is_near = hn::Lt(hn::Set(d, entry->distance), radius);
-      all = hn::Sub(all, one_if(hn::And(is_near, hn::Lt(apart, hn::Set(d, INFINITY)))));
-      if (within != nullptr) both = hn::Sub(both, one_if(hn::And(is_near, hn::Lt(apart, radius))));
+  for (std::size_t first = 0; first < entries.count; first += stride) {
+    for (std::size_t entry = first; entry < first + stride; ++entry) {
+      const auto apart = around.apart(entries.place(entry));
+      auto is_near = hn::Lt(hn::Set(d, entries.distances[entry]), radius);
+      if constexpr (HasGaps) is_near = hn::And(is_near, hn::Lt(apart, hn::Set(d, INFINITY)));
+      near = hn::Sub(near, minus_one_if(is_near));
+      joint = hn::Sub(joint, minus_one_if(hn::And(is_near, hn::Lt(apart, radius))));
     }
   }
-  hn::StoreU(all, Counts(), present);
-  if (within != nullptr) hn::StoreU(both, Counts(), within);
+  hn::StoreU(near, Counts(), near_counts);
+  hn::StoreU(joint, Counts(), joint_counts);
 }
 
 class NeighbourCounter {
@@ -154,7 +197,7 @@ class NeighbourCounter {
     float radius = usual_radius_;
     float needed = 0;
     list(point, radius);
-    for (std::size_t lane = 0; lane < counts_.is_valid.size();) {
+    for (std::size_t lane = 0; lane < sources_.sources;) {
       const bool lists_all = radius > diameter_;
       const float reach = sources_.dimensions == 1 && points_.neighbours == 4
                               ? count_lanes<1, 4>(point, lane, lists_all ? INFINITY : radius)
@@ -178,14 +221,21 @@ class NeighbourCounter {
     diameter_ = std::max(diameter_, *high - *low);
   }
 
-  void list(std::size_t point, float radius) {
-    const Floats d;
+  /// The first point and the number of points whose first condition is within `radius`.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> window(std::size_t point, float radius) const {
     const float* const leading = points_.conditions.front().data();
     const auto is_far_below = [&](float x) { return leading[point] - x >= radius; };
     const auto is_not_far_above = [&](float x) { return x - leading[point] < radius; };
-    const std::size_t first = std::partition_point(leading, leading + point, is_far_below) - leading;
-    const std::size_t count =
-        std::partition_point(leading + point, leading + points_.size(), is_not_far_above) - leading - first;
+    const float* const first = std::partition_point(leading, leading + point, is_far_below);
+    return {
+        first - leading,
+        std::partition_point(leading + point, leading + points_.size(), is_not_far_above) - first};
+  }
+
+  void list(std::size_t point, float radius) {
+    const Floats d;
+    const std::size_t first = first_listed_ = window(point, radius).first;
+    const std::size_t count = window(point, radius).second;
     const auto theiler = hn::Set(Counts(), static_cast<std::int32_t>(points_.theiler + 1));
     for (std::size_t j = 0; j < count; j += hn::Lanes(d)) {
       const auto apart = [&](const Signal& values) HWY_ATTR {
@@ -193,24 +243,28 @@ class NeighbourCounter {
       };
       const auto samples = hn::Abs(hn::Sub(hn::LoadU(Counts(), points_.time.data() + first + j),
                                            hn::Set(Counts(), points_.time[point])));
-      auto distance = hn::IfThenElseZero(hn::RebindMask(d, hn::Lt(samples, theiler)), hn::Set(d, INFINITY));
+      auto distance =
+          hn::IfThenElseZero(hn::RebindMask(d, hn::Lt(samples, theiler)), hn::Set(d, INFINITY));
       for (const Signal& values : points_.conditions) distance = hn::Max(distance, apart(values));
       hn::StoreU(distance, d, &to_conditions_[j]);
       hn::StoreU(hn::Max(distance, apart(points_.future)), d, &to_both_[j]);
     }
     std::fill_n(&to_conditions_[count], SourceLanes::width, INFINITY);
     std::fill_n(&to_both_[count], SourceLanes::width, INFINITY);
-    by_conditions_.fill(to_conditions_.data(), first, count, radius, own_.size());
+    if (points_.conditions.size() > 1)
+      by_conditions_.fill(to_conditions_.data(), first, count, radius, own_.size());
     by_both_.fill(to_both_.data(), first, count, radius, own_.size());
   }
 
-  /// Returns the largest distance to a k-th neighbour. The lanes are counted if it is within `listed`.
+  /// Returns the largest distance to a k-th neighbour. The lanes are counted if it is within
+  /// `listed`.
   template <std::size_t Dimensions, std::size_t Known>
   float count_lanes(std::size_t point, std::size_t lane, float listed) {
     const Floats d;
     const auto infinity = hn::Set(d, INFINITY);
-    const float* const block = &sources_.values[lane / SourceLanes::width * sources_.points * own_.size() +
-                                                lane % SourceLanes::width];
+    const float* const block =
+        &sources_.values[lane / SourceLanes::width * sources_.points * own_.size() +
+                         lane % SourceLanes::width];
     auto has_point = hn::Lt(hn::Zero(d), infinity);
     for (std::size_t at = 0; at < own_.size(); at += SourceLanes::width) {
       const auto values = hn::LoadU(d, block + point * own_.size() + at);
@@ -223,10 +277,32 @@ class NeighbourCounter {
     const auto is_valid = hn::And(has_point, hn::Lt(radius, infinity));
     radius = hn::IfThenElseZero(is_valid, radius);
     const float reach = hn::GetLane(hn::MaxOfLanes(d, radius));
-    count_within(around, by_both_, radius, reach, &counts_.with_future[lane], nullptr);
-    count_within(around, by_conditions_, radius, reach, &counts_.of_conditions[lane],
-                 &counts_.with_source[lane]);
-    hn::StoreU(hn::BitCast(Counts(), hn::VecFromMask(d, is_valid)), Counts(), &counts_.is_valid[lane]);
+    const bool has_gaps =
+        std::count(&sources_.has_gap[lane], &sources_.has_gap[lane] + hn::Lanes(d), 1) > 0;
+    const auto count = [&](const auto& entries, std::vector<std::int32_t>& near) HWY_ATTR {
+      if (has_gaps)
+        return count_within<true>(around, entries, radius, &near[lane], &counts_.with_source[lane]);
+      count_within<false>(around, entries, radius, &near[lane], &counts_.with_source[lane]);
+    };
+    const auto entries_of = [reach](const NearList& list) {
+      const auto place = [places = list.places.data()](std::size_t entry) { return places[entry]; };
+      return Entries<decltype(place)>{list.distances.data(), list.end_of(reach), place};
+    };
+    // The conditions come last, so that theirs are the counts with the source.
+    count(entries_of(by_both_), counts_.with_future);
+    if (points_.conditions.size() > 1) {
+      count(entries_of(by_conditions_), counts_.of_conditions);
+    } else {
+      // The points are in the order of their one condition, so they are their own list.
+      const auto [first, size] = window(point, reach);
+      const auto place = [from = first, step = own_.size()](std::size_t entry) {
+        return (from + entry) * step;
+      };
+      count(Entries<decltype(place)>{to_conditions_.data() + (first - first_listed_), size, place},
+            counts_.of_conditions);
+    }
+    hn::StoreU(hn::BitCast(Counts(), hn::VecFromMask(d, is_valid)), Counts(),
+               &counts_.is_valid[lane]);
     return reach;
   }
 
@@ -238,6 +314,7 @@ class NeighbourCounter {
   std::vector<float> to_both_;
   std::vector<float> own_;  ///< The point's own source values, and 0 for a missing one.
   NeighbourCounts counts_;
+  std::size_t first_listed_ = 0;
   float diameter_ = 0;
   float usual_radius_ = 1;
 };

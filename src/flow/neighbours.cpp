@@ -25,7 +25,8 @@ class NeighbourInformation final : public Information {
     values.push_back(read({target, 0}));
     std::vector<std::int32_t>& time = points_.time;
     for (std::size_t t = 0; t < record.samples(); ++t) {
-      if (std::ranges::none_of(values, [t](const Signal& v) { return is_missing(v[t]); })) time.push_back(t);
+      if (std::ranges::none_of(values, [t](const Signal& v) { return is_missing(v[t]); }))
+        time.push_back(t);
     }
     std::ranges::stable_sort(time, {}, [&](std::int32_t t) { return values.front()[t]; });
     points_.count = time.size();
@@ -41,7 +42,8 @@ class NeighbourInformation final : public Information {
   /// Each dimension should leave room to halve the samples.
   [[nodiscard]] int room() const override {
     const double usable = points_.size() - 2.0 * points_.theiler;
-    return std::floor(std::log2(std::max(1.0, usable) / points_.neighbours)) - 1.0 - points_.conditions.size();
+    return std::floor(std::log2(std::max(1.0, usable) / points_.neighbours)) - 1.0 -
+           points_.conditions.size();
   }
 
   [[nodiscard]] bool counts_roots() const override { return false; }
@@ -54,7 +56,8 @@ class NeighbourInformation final : public Information {
       const std::size_t batches = (rest.size() + at_once - 1) / at_once;
       const std::size_t count = (rest.size() + batches - 1) / batches;
       SourceLanes sources(count, points_.size(), history);
-      for (std::size_t lane = 0; lane < count; ++lane) load(with_history(rest[lane], history), lane, sources);
+      for (std::size_t lane = 0; lane < count; ++lane)
+        load(with_history(rest[lane], history), lane, sources);
       std::vector<double> sums(count);
       std::vector<double> terms(count);
       count_neighbours(points_, sources, [&](std::size_t, const NeighbourCounts& counts) {
@@ -93,13 +96,16 @@ class NeighbourInformation final : public Information {
     for (std::size_t k = 0; k < dimensions.size(); ++k) {
       const Signal values = read(dimensions[k]);
       for (std::size_t p = 0; p < points_.size(); ++p) {
-        if (const float x = values[points_.time[p]]; !is_missing(x)) sources.at(lane, p, k) = x;
+        const float x = values[points_.time[p]];
+        sources.at(lane, p, k) = is_missing(x) ? INFINITY : x;
+        if (is_missing(x)) sources.has_gap[lane] = 1;
       }
     }
   }
 
   [[nodiscard]] double bits_of(const NeighbourCounts& counts, std::size_t lane) const {
-    return std::numbers::log2e * (digamma_[points_.neighbours - 1] + digamma_[counts.of_conditions[lane]] -
+    return std::numbers::log2e *
+           (digamma_[points_.neighbours - 1] + digamma_[counts.of_conditions[lane]] -
             digamma_[counts.with_source[lane]] - digamma_[counts.with_future[lane]]);
   }
 

@@ -36,8 +36,14 @@ class Information {
 
   /// Estimates that cannot be negative are about chi-squared by chance, so their roots are scored.
   [[nodiscard]] virtual bool counts_roots() const { return true; }
-  /// For each channel, by rotations that are the same in every call.
-  [[nodiscard]] std::vector<Chance> chance(std::span<const std::size_t> channels,
+
+  struct WithChance {
+    std::vector<double> bits;
+    std::vector<Chance> chance;
+  };
+  /// Also the chance of each of `channels`, from rotations that are the same in every call.
+  [[nodiscard]] WithChance bits_and_chance(std::vector<Reading> readings,
+                                           std::span<const std::size_t> channels,
                                            std::size_t history, const Record& record) const;
 };
 

@@ -57,10 +57,9 @@ PairEstimates estimate_pair(Task& task, const TransferStudy& study) {
   }
   std::vector<flow::Reading> readings;
   for (const std::size_t lag : study.lags) readings.push_back({source, lag});
-  PairEstimates found{information.bits(readings, history)};
-  if (study.is_tested())
-    found.chance = information.chance({&source, 1}, history, *study.record).front();
-  return found;
+  if (!study.is_tested()) return {information.bits(readings, history)};
+  auto [bits, chance] = information.bits_and_chance(readings, {&source, 1}, history, *study.record);
+  return {std::move(bits), chance.front()};
 }
 
 Stage rotations_stage(const TransferStudy& study, const RotatedSources& rotated) {
