@@ -9,7 +9,7 @@ from . import drawing
 from .describing import section_of, shared_sections
 from .files import file_stem, unused
 from .result import Result
-from .section import Plot, Section
+from .section import Attachment, Plot, Section
 from .table import Table, cell_text
 
 _MISSING_FONT = ("Some names have letters that no installed font has, and show as boxes in the "
@@ -28,6 +28,9 @@ def _attachments(sections: list[Section]) -> dict[str, bytes]:
             if isinstance(block, Table):
                 block.name = unused(f"{prefix}-{file_stem(block.name)}-table", taken)
                 files[f"{block.name}.csv"] = block.as_csv()
+            elif isinstance(block, Attachment):
+                block.name = unused(f"{prefix}-{file_stem(block.name)}", taken)
+                files[f"{block.name}.{block.suffix}"] = block.content
             elif isinstance(block, Plot):
                 block.name = unused(f"{prefix}-{file_stem(block.name)}", taken)
                 plots.append((section, block))

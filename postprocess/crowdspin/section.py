@@ -34,13 +34,22 @@ class Plot:
 
 
 @dataclass
+class Attachment:
+    name: str
+    suffix: str
+    caption: str
+    content: bytes
+    kind = "attachment"
+
+
+@dataclass
 class Section:
     """Blocks appear on the page in the order in which they are added."""
 
     title: str
     source: str = ""
     synthetic: bool = False
-    blocks: list[Text | Plot | Table] = field(default_factory=list)
+    blocks: list[Text | Plot | Table | Attachment] = field(default_factory=list)
     summary: str = ""
     notes: list[str] = field(default_factory=list)
     provenance: dict[str, str] = field(default_factory=dict)
@@ -72,6 +81,10 @@ class Section:
         def add(draw: Draw) -> None:
             self.blocks.append(Plot(name, caption, draw, (width, height), self.synthetic))
         return add
+
+    def attachment(self, name: str, suffix: str, caption: str, content: bytes) -> None:
+        """A file beside the page. Its link follows the caption."""
+        self.blocks.append(Attachment(name, suffix, caption, content))
 
     def table(self, name: str, caption: str, columns: Mapping[str, Iterable[Any]],
               rows_shown: int = 25) -> None:

@@ -23,6 +23,18 @@ std::vector<Variable> drivers_of(Variable source, const std::vector<Variable>& i
   return drivers;
 }
 
+/// Whether the source drives one of the target's other conditions, or is driven by one.
+bool is_entangled(std::size_t source, std::size_t target,
+                  const std::vector<std::vector<Variable>>& chosen) {
+  const auto drives = [&](std::size_t from, std::size_t to) {
+    return to < chosen.size() && std::ranges::count(chosen[to], from, &Variable::channel) > 0;
+  };
+  return std::ranges::any_of(chosen[target], [&](Variable other) {
+    return other.channel != source && other.channel != target &&
+           (drives(source, other.channel) || drives(other.channel, source));
+  });
+}
+
 /// Whether a source's recent level tells nearly as much as its chosen `lags`, or clearly adds to
 /// them.
 bool level_matters(const Regression& plain, const Regression& with_level,
@@ -65,8 +77,10 @@ std::vector<Link> weigh_links(const Record& record, std::size_t target,
       if (std::ranges::count(guarded, driver) == 0) guarded.push_back(driver);
     }
     const Regression regression(record, target, guarded);
-    // Other estimators lose too much with each further condition.
-    if (record.method.is_regression()) evidence = best_given(*regression_fit(regression)).second;
+    // Neighbours and classes condition only coarsely, and let through some of an indirect path.
+    if (record.method.is_regression() || is_entangled(source, target, chosen)) {
+      evidence = std::min(evidence, best_given(*regression_fit(regression)).second);
+    }
     Regression with_level = regression.with_level_of(source);
     const double sharp =
         level_matters(regression, with_level, own)

@@ -212,11 +212,6 @@ class RegressionFit final : public Fit {
                                 ? 1
                                 : inflation(carrier(k), source.spectra[probe.shape], correlator_) /
                                       (probe.shape == innovation ? 1 : left);
-      if (getenv("DBG") && own > 4)
-        fprintf(stderr, "DBG t%zu <- %zu lag %zu probe %zu ev %.1f infl %.2f cols %zu left %.3f\n",
-                regression_.conditions().front().channel, variable.channel, variable.lag, k, own,
-                memory, regression_.space().size(),
-                inner_product(sides[*side], sides[*side]) / energies[*side]);
       best = std::max(best, own / std::max(1.0, memory) + std::log(probe.share));
     }
     return best;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "flow/regression_fit.hpp"
 
@@ -83,8 +84,8 @@ std::vector<Search::Candidate> Search::weigh(const Fit& fit, std::span<const Var
     const Lags& lags = of_source            ? reach.sources
                        : channel == target_ ? reach.own
                                             : reach.covariates;
-    // Chance then admits a condition in about one search of ten. The test comes later.
-    const double rivals = of_source ? record.channels() - 1 : 1;
+    // Chance then admits a source in about one search of ten. The test comes later.
+    const double rivals = of_source ? record.channels() - 1 : bears_many(record) ? 1 : 50;
     candidates.push_back(
         {variables[k], evidence[k] + lags.log_share_of(lag) - std::log(2 * rivals)});
   }
@@ -102,8 +103,6 @@ bool Search::advance(const Record& record, const Reach& reach) {
   std::erase_if(candidates, [](const Candidate& candidate) { return !(candidate.surplus > 0); });
   std::ranges::stable_sort(candidates, std::greater(), &Candidate::surplus);
 
-  // A regression bears needless conditions until they are pruned, so it takes many in a round.
-  const bool takes_many = by_regression_ || record.method.is_regression();
   const std::size_t before = chosen_.size();
   for (const auto& [variable, surplus] : candidates) {
     const bool is_new_source =
@@ -114,13 +113,16 @@ bool Search::advance(const Record& record, const Reach& reach) {
       continue;
     }
     const bool is_first = chosen_.size() == before;
-    if (!is_first && (!takes_many || surplus < candidates.front().surplus / 4)) break;
+    if (!is_first && (!bears_many(record) || surplus < candidates.front().surplus / 4)) break;
     chosen_.push_back(variable);
     --room;
   }
   if (chosen_.size() > before) return false;
   if (seeks_sources_) prune(std::move(fit), record, reach);
-  return has_ended_ = true;
+  // Fewer conditions may show a source that many have hidden.
+  const bool tries_again =
+      chosen_.size() < before && !bears_many(record) && !std::exchange(has_pruned_, true);
+  return has_ended_ = !tries_again;
 }
 
 void Search::prune(std::unique_ptr<Fit> fit, const Record& record, const Reach& reach) {
@@ -129,7 +131,9 @@ void Search::prune(std::unique_ptr<Fit> fit, const Record& record, const Reach& 
   };
   std::vector<Candidate> doubtful;
   for (const Variable variable : chosen_) {
-    if (!record.is_source(variable.channel, target_)) continue;
+    const bool is_given =
+        variable.lag <= (variable.channel == target_ ? reach.history.value_or(1) : 0);
+    if (is_given || (bears_many(record) && !record.is_source(variable.channel, target_))) continue;
     const double surplus = surplus_without(variable, *fit->without({&variable, 1}));
     if (!(surplus > 0)) doubtful.push_back({variable, surplus});
   }

@@ -21,7 +21,8 @@ class Search {
  public:
   /// For the target's own past and the covariates. With `by_regression` the record's estimator is
   /// not asked.
-  static Search of_past(const Record& record, std::size_t target, const Reach& reach, bool by_regression);
+  static Search of_past(const Record& record, std::size_t target, const Reach& reach,
+                        bool by_regression);
   /// Goes on from those to the other channels.
   static Search of_sources(std::size_t target, std::vector<Variable> past);
 
@@ -34,12 +35,21 @@ class Search {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(chosen_, is_crowded_, has_ended_);
+    archive(chosen_, is_crowded_, has_pruned_, has_ended_);
   }
 
  private:
   Search(std::size_t target, std::vector<Variable> chosen, bool seeks_sources, bool by_regression)
-      : target_(target), chosen_(std::move(chosen)), seeks_sources_(seeks_sources), by_regression_(by_regression) {}
+      : target_(target),
+        chosen_(std::move(chosen)),
+        seeks_sources_(seeks_sources),
+        by_regression_(by_regression) {}
+
+  /// A needless condition costs a regression little, so it takes many in a round and keeps all of
+  /// the target's own. With other estimators each is one more dimension.
+  [[nodiscard]] bool bears_many(const Record& record) const {
+    return by_regression_ || record.method.is_regression();
+  }
 
   struct Candidate {
     Variable variable;
@@ -48,7 +58,8 @@ class Search {
 
   [[nodiscard]] std::vector<Candidate> weigh(const Fit& fit, std::span<const Variable> variables,
                                              const Record& record, const Reach& reach) const;
-  [[nodiscard]] std::vector<Variable> proposals(const Fit& fit, const Record& record, const Reach& reach) const;
+  [[nodiscard]] std::vector<Variable> proposals(const Fit& fit, const Record& record,
+                                                const Reach& reach) const;
   void prune(std::unique_ptr<Fit> fit, const Record& record, const Reach& reach);
 
   std::size_t target_;
@@ -56,6 +67,7 @@ class Search {
   bool seeks_sources_;
   bool by_regression_;
   bool is_crowded_ = false;
+  bool has_pruned_ = false;
   bool has_ended_ = false;
 };
 

@@ -18,6 +18,7 @@ _STANDARD_ERRORS = 5.0
 _ERROR_FACTOR = 4.0  # Error bars from a few replicas are themselves this uncertain.
 _CROSSINGS = 2  # Surrogates that lay so near the data's value that they changed sides.
 _FLIPPED_PAIRS = 3
+_RERANKED = 0.03  # Ten samples of a thousand in another class move a chance entropy by less.
 # A flip also moves a class's break or sends a sampler another way, which adds to a statistic a part
 # of the chance that its surrogates show.
 _NULL_DEVIATIONS = 0.5
@@ -92,6 +93,8 @@ class Allowances:
             return self._tolerance
         if drift in ("spins", "spin-fit", "spin-jumps"):
             return self._flips if self._models_move else _ROUNDING
+        if drift == "reranked":
+            return _RERANKED
         return _ROUNDING if drift == "rounding" else self._flips
 
     def of(self, name: str, block: Any, a: Array, b: Array) -> Allowance:

@@ -95,6 +95,12 @@ void read_tie_weights(const igraph_t* graph, const std::string& path, const Netw
     throw InputError("--weight-column: the ties of {} have no attribute {}", path, quote(asked));
 }
 
+/// As the report of `transfer` declares of its flows.
+bool arcs_are_influence(const igraph_t* graph) {
+  return Attribute(graph, IGRAPH_ATTRIBUTE_GRAPH, "arcs").type == IGRAPH_ATTRIBUTE_STRING &&
+         std::string_view(GAS(graph, "arcs")) == "influence";
+}
+
 /// igraph lets a Pajek file's last section decide the direction of all ties, even an empty one. So
 /// this puts a section of the right kind last.
 void prepare_pajek(std::string& text, const std::string& path) {
@@ -169,6 +175,10 @@ NetworkInput read_with_igraph(const std::string& path, GraphFormat format,
   }
   input.ties.names = node_names(graph.get(), input.ties.nodes);
   read_tie_weights(graph.get(), path, request, input);
+  if (arcs_are_influence(graph.get())) {
+    for (auto& [from, to] : input.ties.ties) std::swap(from, to);
+    input.layout += ", whose arcs are influences, so that each target senses its source";
+  }
   return input;
 }
 

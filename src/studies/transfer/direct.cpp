@@ -125,12 +125,6 @@ void test_links(const TransferStudy& study, const std::vector<MaximumNull>& null
     const bool is_diffuse = link.sharp_evidence < link.evidence;
     flows.p_value.push_back(
         std::max(least, is_diffuse ? std::min(sharp, directions[k].of_level) : sharp));
-    if (getenv("DBG"))
-      fprintf(stderr,
-              "LINK %zu>%zu @%zu ev %.1f sharp %.1f p %.3f dir %.4f lev %.4f undel %.1f -> %.3f\n",
-              link.source, link.target, link.lag, link.evidence, link.sharp_evidence, least,
-              directions[k].at_lag, directions[k].of_level,
-              flows.undelayed.evidence(link.source, link.target), flows.p_value.back());
     // Not at --significance, so that no p-value depends on that.
     if (flows.p_value.back() <= 0.05) ++found;
   }
