@@ -24,6 +24,7 @@ std::string Series::describe_length(double length_in_samples) const {
     return fmt::format("{:.2g} weeks", length_in_samples);
   }
   if (has_clock) return describe_seconds(seconds);
+  if (length_in_samples == 1) return "1 sample";
   return fmt::format("{:.{}f} samples", length_in_samples,
                      length_in_samples < 100 && std::fmod(length_in_samples, 1) != 0 ? 1 : 0);
 }

@@ -9,12 +9,16 @@ namespace {
 
 /// For normal variables the information is -log2(1 - R^2) / 2, where R^2 is the share of the
 /// target's residual that the source explains (Barnett, Barrett and Seth 2009).
-double bits_of_share(double explained) { return -std::log2(std::clamp(1 - explained, 1e-12, 1.0)) / 2; }
+double bits_of_share(double explained) {
+  return -std::log2(std::clamp(1 - explained, 1e-12, 1.0)) / 2;
+}
 
 class GaussianInformation final : public Information {
  public:
   GaussianInformation(const Record& record, std::size_t target, std::vector<Variable> conditions)
-      : record_(record), regression_(record, target, std::move(conditions)), correlator_(record.circle) {}
+      : record_(record),
+        regression_(record, target, std::move(conditions)),
+        correlator_(record.circle) {}
 
   [[nodiscard]] int room() const override { return regression_.room(); }
 
@@ -51,7 +55,7 @@ class GaussianInformation final : public Information {
       sides.push_back(regression_.shaped({reading.channel, reading.offset}, value));
       multiply(sides.back(), regression_.weights());
     }
-    sides.push_back(regression_.responses().front());
+    sides.push_back(regression_.scaled_residual());
     for (Signal& side : sides) multiply(side, used);
     const double source_energy = inner_product(sides.front(), sides.front());
     regression_.space().on_rows(used).project_out(sides);
@@ -85,11 +89,12 @@ class GaussianInformation final : public Information {
     }
     std::vector<Signal> with_itself{correlate(squared_weights_, source.spectra[value].squares)};
     for (std::size_t apart = 1; apart < history; ++apart) {
-      const Signal pairs = product(source.shapes[value], record_.delayed(source.shapes[value], apart));
+      const Signal pairs =
+          product(source.shapes[value], record_.delayed(source.shapes[value], apart));
       with_itself.push_back(correlate(squared_weights_, correlator_.transform(pairs)));
     }
     const Signal present = correlate(used_, correlator_.transform(source.present));
-    const Signal& residual = regression_.responses().front();
+    const Signal& residual = regression_.scaled_residual();
     const double squares = inner_product(residual, residual);
     Eigen::MatrixXd products(history, history);
     Eigen::VectorXd shared(history);
@@ -99,13 +104,15 @@ class GaussianInformation final : public Information {
         shared[a] = with_target.front()[at(a)];
         for (std::size_t b = a; b < history; ++b) {
           double sum = with_itself[b - a][at(a)];
-          for (const Signal& basis : std::span(with_target).subspan(1)) sum -= basis[at(a)] * basis[at(b)];
+          for (const Signal& basis : std::span(with_target).subspan(1))
+            sum -= basis[at(a)] * basis[at(b)];
           products(a, b) = products(b, a) = sum;
         }
       }
       const double bits = history > 1 ? bits_of(products, shared, squares, with_itself[0][at(0)])
-                          : products(0, 0) > 0 ? bits_of_share(shared[0] * shared[0] / products(0, 0) / squares)
-                                               : 0;
+                          : products(0, 0) > 0
+                              ? bits_of_share(shared[0] * shared[0] / products(0, 0) / squares)
+                              : 0;
       found.push_back(bits * regression_.rows() / std::max(1.0F, present[at(0)]));
     }
   }
@@ -113,7 +120,7 @@ class GaussianInformation final : public Information {
   void transform_target() const {
     if (!target_.empty()) return;
     const Signal& weights = regression_.weights();
-    target_.push_back(correlator_.transform(product(regression_.responses().front(), weights)));
+    target_.push_back(correlator_.transform(product(regression_.scaled_residual(), weights)));
     for (const Signal& basis : regression_.space().basis()) {
       target_.push_back(correlator_.transform(product(basis, weights)));
     }

@@ -13,7 +13,7 @@ namespace {
 /// source could stand in for it. So its drivers become conditions too (Runge et al. 2019).
 std::vector<Variable> drivers_of(Variable source, const std::vector<Variable>& its_conditions,
                                  const Record& record) {
-  constexpr std::size_t most = 4;
+  constexpr std::size_t most = 3;
   std::vector<Variable> drivers;
   for (const auto [channel, lag] : its_conditions) {
     const bool is_within = 3 * (source.lag + lag) < 2 * record.schedule.longest_segment();
@@ -40,7 +40,7 @@ bool is_entangled(std::size_t source, std::size_t target,
 bool level_matters(const Regression& plain, const Regression& with_level,
                    std::span<const Variable> lags) {
   const auto misfit = [](const Regression& regression) {
-    const Signal& residual = regression.responses().front();
+    const Signal& residual = regression.scaled_residual();
     return regression.rows() * std::log(inner_product(residual, residual));
   };
   constexpr double beyond_chance = 11;  // Chi-squared, for three means.
@@ -60,7 +60,10 @@ std::vector<Link> weigh_links(const Record& record, std::size_t target,
     if (record.is_source(channel, target)) sources.insert(channel);
   }
   if (sources.empty()) return {};
-  const std::unique_ptr<Fit> fit = fit_target(record, target, conditions);
+  const Regression regression(record, target, conditions);
+  const std::unique_ptr<Fit> fit = record.method.is_regression()
+                                       ? regression_fit(regression)
+                                       : fit_target(record, target, conditions);
   std::vector<Link> links;
   for (const std::size_t source : sources) {
     std::vector<Variable> own = conditions;
@@ -72,18 +75,17 @@ std::vector<Link> weigh_links(const Record& record, std::size_t target,
       return std::pair(own[best - evidence.begin()], *best);
     };
     auto [strongest, evidence] = best_given(*fit);
-    std::vector<Variable> guarded = conditions;
-    for (const Variable driver : drivers_of(strongest, chosen[source], record)) {
-      if (std::ranges::count(guarded, driver) == 0) guarded.push_back(driver);
-    }
-    const Regression regression(record, target, guarded);
+    std::vector<Variable> drivers = drivers_of(strongest, chosen[source], record);
+    std::erase_if(drivers,
+                  [&](Variable driver) { return std::ranges::count(conditions, driver) > 0; });
+    const Regression guarded = regression.with(drivers);
     // Neighbours and classes condition only coarsely, and let through some of an indirect path.
-    if (record.method.is_regression() || is_entangled(source, target, chosen)) {
-      evidence = std::min(evidence, best_given(*regression_fit(regression)).second);
+    if (record.method.is_regression() ? !drivers.empty() : is_entangled(source, target, chosen)) {
+      evidence = std::min(evidence, best_given(*regression_fit(guarded)).second);
     }
-    Regression with_level = regression.with_level_of(source);
+    Regression with_level = guarded.with_level_of(source);
     const double sharp =
-        level_matters(regression, with_level, own)
+        level_matters(guarded, with_level, own)
             ? std::min(evidence, best_given(*regression_fit(std::move(with_level))).second)
             : evidence;
     Signal local = fit->local_bits(own);

@@ -82,7 +82,7 @@ class Preparation {
       Signal rest = curve;
       for (const Signal& other : earlier) {
         const double weight = inner_product(rest, other) / inner_product(other, other);
-        subtract_sum({other.data()}, {&weight, 1}, rest);
+        subtract_sums({other.data()}, {&weight, 1}, {&rest, 1});
       }
       rest = normalized(std::move(rest), 1e-3);
       if (!rest.empty()) earlier.push_back(rest);

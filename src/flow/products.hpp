@@ -20,8 +20,9 @@ Matrix<double> inner_products(const Columns& a, const Columns& b, std::size_t si
 Matrix<double> inner_products(const Columns& columns, std::size_t size);
 double inner_product(const Signal& a, const Signal& b);
 
-/// Takes the sum of `weights[k]` times `columns[k]` from `signal`.
-void subtract_sum(const Columns& columns, std::span<const double> weights, Signal& signal);
+/// Takes from each signal a weighted sum of the columns. `weights` is [signal, column], flat.
+void subtract_sums(const Columns& columns, std::span<const double> weights,
+                   std::span<Signal> signals);
 
 Signal product(Signal a, const Signal& b);
 void multiply(Signal& a, const Signal& b);

@@ -84,28 +84,52 @@ void multiply_all(float* a, const float* b, std::size_t size) {
   }
 }
 
-void subtract_columns(const Columns& columns, const double* weights, Signal& signal) {
+/// Each column is read once for `Count` signals, whose sums stay in registers.
+template <std::size_t Count>
+void subtract_from(const Columns& columns, const double* weights, Signal* signals) {
   const Doubles d;
-  constexpr std::size_t cached = 512;
-  HWY_ALIGN double sums[cached];
-  for (std::size_t begin = 0; begin < signal.size(); begin += cached) {
-    const std::size_t size = std::min(cached, signal.size() - begin);
-    std::copy_n(&signal[begin], size, sums);
-    for (std::size_t k = 0; k < columns.size(); k += 4) {
-      const float* from[4];
-      hn::Vec<Doubles> weight[4];
-      for (std::size_t j = 0; j < 4; ++j) {
-        from[j] = columns[std::min(k + j, columns.size() - 1)] + begin;
-        weight[j] = hn::Set(d, k + j < columns.size() ? weights[k + j] : 0);
-      }
-      for (std::size_t t = 0; t < size; t += hn::Lanes(d)) {
-        auto sum = hn::Load(d, sums + t);
-        for (std::size_t j = 0; j < 4; ++j)
-          sum = hn::NegMulAdd(weight[j], load_wide(from[j] + t), sum);
-        hn::Store(sum, d, sums + t);
+  constexpr std::size_t vectors = Count > 2 ? 2 : 4;
+  // So few columns at a time that the processor sees each being read in order.
+  constexpr std::size_t group = 8;
+  constexpr std::size_t cached = 1024;
+  HWY_ALIGN double partial[Count][cached];
+  for (std::size_t begin = 0; begin < signals->size(); begin += cached) {
+    const std::size_t size = std::min(cached, signals->size() - begin);
+    for (std::size_t s = 0; s < Count; ++s) std::copy_n(&signals[s][begin], size, partial[s]);
+    for (std::size_t first = 0; first < columns.size(); first += group) {
+      const std::size_t end = std::min(first + group, columns.size());
+      for (std::size_t t = 0; t < size; t += vectors * hn::Lanes(d)) {
+        hn::Vec<Doubles> sums[Count][vectors];
+        for (std::size_t s = 0; s < Count; ++s) {
+          for (std::size_t v = 0; v < vectors; ++v)
+            sums[s][v] = hn::Load(d, partial[s] + t + v * hn::Lanes(d));
+        }
+        for (std::size_t k = first; k < end; ++k) {
+          hn::Vec<Doubles> values[vectors];
+          for (std::size_t v = 0; v < vectors; ++v)
+            values[v] = load_wide(columns[k] + begin + t + v * hn::Lanes(d));
+          for (std::size_t s = 0; s < Count; ++s) {
+            const auto weight = hn::Set(d, weights[s * columns.size() + k]);
+            for (std::size_t v = 0; v < vectors; ++v)
+              sums[s][v] = hn::NegMulAdd(weight, values[v], sums[s][v]);
+          }
+        }
+        for (std::size_t s = 0; s < Count; ++s) {
+          for (std::size_t v = 0; v < vectors; ++v)
+            hn::Store(sums[s][v], d, partial[s] + t + v * hn::Lanes(d));
+        }
       }
     }
-    std::copy_n(sums, size, &signal[begin]);
+    for (std::size_t s = 0; s < Count; ++s) std::copy_n(partial[s], size, &signals[s][begin]);
+  }
+}
+
+void subtract_columns(const Columns& columns, const double* weights, std::span<Signal> signals) {
+  constexpr decltype(&subtract_from<1>) by_count[]{subtract_from<1>, subtract_from<2>,
+                                                   subtract_from<3>, subtract_from<4>};
+  for (std::size_t s = 0; s < signals.size(); s += 4) {
+    by_count[std::min<std::size_t>(4, signals.size() - s) - 1](
+        columns, weights + s * columns.size(), &signals[s]);
   }
 }
 
@@ -155,8 +179,9 @@ double inner_product(const Signal& a, const Signal& b) {
   return HWY_DYNAMIC_DISPATCH(sum_of_products)(a.data(), b.data(), a.size());
 }
 
-void subtract_sum(const Columns& columns, std::span<const double> weights, Signal& signal) {
-  HWY_DYNAMIC_DISPATCH(subtract_columns)(columns, weights.data(), signal);
+void subtract_sums(const Columns& columns, std::span<const double> weights,
+                   std::span<Signal> signals) {
+  HWY_DYNAMIC_DISPATCH(subtract_columns)(columns, weights.data(), signals);
 }
 
 Signal product(Signal a, const Signal& b) {

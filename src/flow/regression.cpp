@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "crowdspin/core/collect.hpp"
 #include "flow/prepare.hpp"
 #include "flow/residual_ranks.hpp"
 #include "flow/spread.hpp"
@@ -11,6 +13,7 @@ namespace crowdspin::flow {
 namespace {
 
 constexpr double rows_for_a_column = 10;
+constexpr std::size_t constant_columns = 2;
 
 }  // namespace
 
@@ -20,16 +23,21 @@ Regression::Regression(const Record& record, std::size_t target, std::vector<Var
       conditions_(std::move(conditions)),
       used_(record.complete(target, conditions_)),
       rows_(inner_product(used_, used_)),
-      weights_(used_) {
-  const auto solve_with_weights = [&] {
-    solve();
-    if (record.method.prepares && reweigh()) solve();
-    take_rank_responses();
-  };
-  add_linear_terms();
-  solve_with_weights();
-  // What the first curves explain, no longer hides the smaller ones.
-  for (int pass = 0; pass < 2 && add_nonlinear_terms(); ++pass) solve_with_weights();
+      weights_(used_),
+      space_({weights_, used_}) {
+  add(linear_terms());
+  reweigh();
+  if (record.method.is_linear()) return;
+  // What the first terms explain no longer hides the smaller ones. All may take half of the room.
+  const std::size_t linear = terms_.size();
+  for (const double most : {32, 32, 16}) {
+    const double spare = std::max(0.0, rows_ / (2 * rows_for_a_column) - terms_.size());
+    const std::vector<Term> needed = needed_among(nonlinear_terms(), std::min(most, spare));
+    if (needed.empty()) break;
+    const bool is_first = terms_.size() == linear;
+    add(needed);
+    if (is_first) reweigh();
+  }
 }
 
 Regression Regression::without(std::span<const Variable> dropped) const {
@@ -37,29 +45,42 @@ Regression Regression::without(std::span<const Variable> dropped) const {
   Regression part = *this;
   std::erase_if(part.conditions_, is_dropped);
   part.terms_.clear();
-  std::vector<std::size_t> kept;
-  for (std::size_t k = 0; k < space_.size(); ++k) {
-    if (k < terms_.size()) {
-      const auto& [first, second] = terms_[k];
-      const bool goes = is_dropped(first.variable) || (second && is_dropped(second->variable));
-      if (goes && first.shape < first_recent_mean) continue;
-      part.terms_.push_back(terms_[k]);
-    }
-    kept.push_back(k);
+  std::vector<std::size_t> kept(constant_columns);
+  std::iota(kept.begin(), kept.end(), 0);
+  for (std::size_t k = 0; k < terms_.size(); ++k) {
+    const auto& [first, second] = terms_[k];
+    const bool goes = is_dropped(first.variable) || (second && is_dropped(second->variable));
+    if (goes && first.shape < first_recent_mean) continue;
+    part.terms_.push_back(terms_[k]);
+    kept.push_back(constant_columns + k);
   }
   part.space_ = space_.subset(kept);
   part.take_residual();
-  part.take_rank_responses();
   return part;
+}
+
+Regression Regression::with(std::span<const Variable> added) const {
+  Regression wider = *this;
+  std::vector<Term> terms;
+  for (const Variable variable : added) {
+    wider.conditions_.push_back(variable);
+    terms.push_back({{variable, value}});
+    // The target need not have these curves for a source to have them.
+    for (const Term& curve : curves_of(variable)) {
+      if (curve.first.shape < first_curve + 5 && static_cast<int>(2 * terms.size()) < room())
+        terms.push_back(curve);
+    }
+  }
+  wider.add(terms);
+  return wider;
 }
 
 Regression Regression::with_level_of(std::size_t source) const {
   Regression wider = *this;
-  for (std::size_t shape = first_recent_mean; shape < shape_count; ++shape) {
-    wider.terms_.push_back({{{source, 1}, shape}});
-  }
-  wider.solve();
-  wider.take_rank_responses();
+  std::vector<Term> terms;
+  for (std::size_t shape = first_recent_mean; shape < shape_count; ++shape)
+    terms.push_back({{{source, 1}, shape}});
+  wider.add(terms);
   return wider;
 }
 
@@ -79,96 +100,95 @@ Signal Regression::weighted(const Term& term) const {
   return column;
 }
 
-void Regression::add_linear_terms() {
+std::vector<Regression::Term> Regression::linear_terms() const {
+  std::vector<Term> terms;
   std::vector<bool> seen(record_->with_covariates());
   for (const Variable variable : conditions_) {
-    terms_.push_back({{variable, value}});
+    terms.push_back({{variable, value}});
     if (seen[variable.channel]) continue;
     seen[variable.channel] = true;
     // With its trend beside it a channel is whole again, should the target depend on that too.
-    const bool is_source = record_->is_source(variable.channel, target_);
-    for (std::size_t shape = trend; shape < (is_source ? first_recent_mean : shape_count);
-         ++shape) {
-      if (!(*record_)[variable.channel].shapes[shape].empty())
-        terms_.push_back({{variable, shape}});
+    const Shape end =
+        record_->is_source(variable.channel, target_) ? first_recent_mean : shape_count;
+    for (std::size_t shape = trend; shape < end; ++shape) {
+      if (!(*record_)[variable.channel].shapes[shape].empty()) terms.push_back({{variable, shape}});
     }
   }
+  return terms;
 }
 
-std::vector<Regression::Block> Regression::nonlinear_blocks() const {
-  constexpr std::size_t most_hubs = 9;
+std::vector<Regression::Term> Regression::curves_of(Variable variable) const {
+  std::vector<Term> curves;
+  for (std::size_t shape = first_curve; shape < trend; ++shape) {
+    if (!(*record_)[variable.channel].shapes[shape].empty()) curves.push_back({{variable, shape}});
+  }
+  return curves;
+}
+
+/// Curves of each channel's first lags, and products among the target's first two and each other
+/// channel's first. The earliest conditions are those that matter most.
+std::vector<Regression::Term> Regression::nonlinear_terms() const {
+  constexpr std::size_t most_hubs = 8;
+  constexpr std::size_t even = first_curve;
+  constexpr std::size_t odd = first_curve + 1;
+  constexpr std::pair<std::size_t, std::size_t> shapes[]{{value, value}, {rank, rank}, {rank, even},
+                                                         {even, rank},   {even, even}, {rank, odd},
+                                                         {odd, rank}};
   const auto has = [&](Factor f) {
     return !(*record_)[f.variable.channel].shapes[f.shape].empty();
   };
-  std::vector<Block> blocks;
-  // Products are tried among the target's first two lags and each other channel's first.
+  std::vector<Term> terms;
   std::vector<Variable> hubs;
+  std::vector<std::size_t> lags_before(record_->with_covariates());
   for (const Variable variable : conditions_) {
-    Block& curve = blocks.emplace_back();
-    for (std::size_t shape = first_curve; shape < trend; ++shape) {
-      if (has({variable, shape})) curve.push_back({{variable, shape}});
-    }
-    const auto earlier = std::ranges::count(hubs, variable.channel, &Variable::channel);
-    if (hubs.size() == most_hubs || earlier > (variable.channel == target_ ? 1 : 0)) continue;
-    constexpr std::size_t even = first_curve;
-    constexpr std::size_t odd = first_curve + 1;
-    constexpr std::pair<std::size_t, std::size_t> shapes[]{
-        {value, value}, {rank, rank}, {rank, even}, {even, rank},
-        {even, even},   {rank, odd},  {odd, rank}};
+    const std::size_t earlier = lags_before[variable.channel]++;
+    const bool is_own = variable.channel == target_;
+    if (earlier < (is_own ? 8 : 3)) append(terms, curves_of(variable));
+    if (hubs.size() == most_hubs || earlier > (is_own ? 1 : 0)) continue;
     for (const Variable hub : hubs) {
-      Block& products = blocks.emplace_back();
       for (const auto& [a, b] : shapes) {
-        if (has({hub, a}) && has({variable, b}))
-          products.push_back({{hub, a}, Factor{variable, b}});
+        if (has({hub, a}) && has({variable, b})) terms.push_back({{hub, a}, Factor{variable, b}});
       }
     }
     hubs.push_back(variable);
   }
-  std::erase_if(blocks, [&](const Block& block) {
-    return block.empty() || std::ranges::count(terms_, block.front()) > 0;
-  });
-  return blocks;
+  std::erase_if(terms, [&](const Term& term) { return std::ranges::count(terms_, term) > 0; });
+  return terms;
 }
 
-bool Regression::add_nonlinear_terms() {
-  if (record_->method.is_linear()) return false;
+/// Those with which a response has a score above 3.5, the highest first.
+std::vector<Regression::Term> Regression::needed_among(std::vector<Term> offered,
+                                                       std::size_t most) const {
+  const Columns all = columns_of(responses());
   std::vector<double> variances;
-  for (const Signal& response : responses_) {
+  for (const Signal& response : responses_)
     variances.push_back(inner_product(response, response) / rows_);
-  }
-  std::vector<std::pair<double, Block>> wanted;
-  for (Block& block : nonlinear_blocks()) {
-    std::vector<double> chi_squared(responses_.size());
-    for (const Term& term : block) {
-      const Signal column = weighted(term);
-      Columns others = columns_of(responses_);
-      others.push_back(column.data());
-      const Matrix<double> sums = inner_products(others, {column.data()}, column.size());
-      for (std::size_t r = 0; r < responses_.size(); ++r) {
-        chi_squared[r] += sums(r, 0) * sums(r, 0) / (variances[r] * sums.flat().back() + 1e-30);
+  std::vector<std::pair<double, Term>> scored;
+  constexpr std::size_t at_once = 3;
+  for (std::size_t first = 0; first < offered.size() && most > 0; first += at_once) {
+    const std::span terms =
+        std::span(offered).subspan(first, std::min(at_once, offered.size() - first));
+    std::vector<Signal> columns;
+    for (const Term& term : terms) columns.push_back(weighted(term));
+    const Matrix<double> sums = inner_products(all, columns_of(columns), used_.size());
+    for (std::size_t k = 0; k < terms.size(); ++k) {
+      const double energy = inner_product(columns[k], columns[k]);
+      double best = 0;
+      for (std::size_t r = 0; r < all.size(); ++r) {
+        best = std::max(best, sums(r, k) * sums(r, k) / (variances[r] * energy + 1e-30));
       }
+      if (best > 3.5 * 3.5) scored.emplace_back(best, terms[k]);
     }
-    const double excess =
-        (std::ranges::max(chi_squared) - block.size()) / std::sqrt(2 * block.size());
-    if (excess > 4) wanted.emplace_back(excess, std::move(block));
   }
-  std::ranges::stable_sort(wanted, std::greater(), [](const auto& each) { return each.first; });
-  // They may take half of the room, and leave the rest for more conditions.
-  const std::size_t before = terms_.size();
-  for (const auto& [excess, block] : wanted) {
-    if (2 * rows_for_a_column * (terms_.size() + block.size()) > rows_) break;
-    terms_.insert(terms_.end(), block.begin(), block.end());
-  }
-  return terms_.size() > before;
+  std::ranges::stable_sort(scored, std::greater(), [](const auto& pair) { return pair.first; });
+  offered = each(scored, [](const auto& pair) { return pair.second; });
+  offered.resize(std::min(most, offered.size()));
+  return offered;
 }
 
-void Regression::solve() {
-  std::vector<Signal> columns;
-  columns.reserve(terms_.size() + 2);
-  for (const Term& term : terms_) columns.push_back(weighted(term));
-  columns.push_back(weights_);
-  if (weights_ != used_) columns.push_back(used_);
-  space_ = LeastSquares(std::move(columns));
+void Regression::add(const std::vector<Term>& terms) {
+  space_.extend(each(terms, [this](const Term& term) { return weighted(term); }));
+  append(terms_, terms);
   take_residual();
 }
 
@@ -176,11 +196,15 @@ void Regression::take_residual() {
   responses_ = {space_.residual(weighted({{{target_, 0}, value}}))};
 }
 
-bool Regression::reweigh() {
-  Signal plain = responses_[residual];
+void Regression::reweigh() {
+  if (!record_->method.prepares) return;
+  Signal plain = scaled_residual();
   for (std::size_t t = 0; t < plain.size(); ++t) plain[t] /= weights_[t] + (1 - used_[t]);
   Signal weights = residual_weights(plain, used_, (*record_)[target_].quantum, record_->schedule);
-  return std::exchange(weights_, std::move(weights)) != weights_;
+  if (weights == weights_) return;
+  weights_ = std::move(weights);
+  space_ = LeastSquares({weights_, used_});
+  add(std::exchange(terms_, {}));
 }
 
 Signal Regression::residual_ranks() const {
@@ -194,21 +218,22 @@ Signal Regression::residual_ranks() const {
   return ranks_among_like(dithered, predicted, used_);
 }
 
-void Regression::take_rank_responses() {
-  if (record_->method.is_linear()) return;
+const std::vector<Signal>& Regression::responses() const {
+  if (record_->method.is_linear() || responses_.size() > 1) return responses_;
   const Signal ranks = residual_ranks();
   responses_.resize(skew + 1, record_->zeros());
   for (std::size_t t = 0; t < ranks.size(); ++t) {
-    for (const int degree : {place, size, skew}) {
-      responses_[degree][t] = used_[t] * rank_polynomial(degree, ranks[t]);
-    }
+    responses_[place][t] = used_[t] * rank_polynomial(place, ranks[t]);
+    responses_[size][t] = used_[t] * rank_polynomial(size, ranks[t]);
+    responses_[skew][t] = used_[t] * rank_polynomial(skew, ranks[t]);
   }
   space_.project_out(std::span(responses_).subspan(place));
+  return responses_;
 }
 
 Residual residual_of(const Record& record, std::size_t target, std::vector<Variable> conditions) {
   const Regression regression(record, target, std::move(conditions));
-  Residual residual{regression.responses().front(), regression.residual_ranks()};
+  Residual residual{regression.scaled_residual(), regression.residual_ranks()};
   for (std::size_t t = 0; t < residual.ranks.size(); ++t) {
     if (regression.used()[t] == 0) residual.ranks[t] = NAN;
   }

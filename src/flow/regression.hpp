@@ -10,7 +10,7 @@ namespace crowdspin::flow {
 /// A target as a weighted sum of functions of its conditions.
 ///
 /// Each condition enters by its value. Where the residuals call for it, and the method is not
-/// linear, it also enters by a curve, and by products with another condition.
+/// linear, it also enters by curves, and by products with another condition.
 class Regression {
  public:
   /// What of the residual is looked at: its value, and the first three polynomials of its rank,
@@ -21,6 +21,8 @@ class Regression {
   /// On the same samples, with the same weights.
   [[nodiscard]] Regression without(std::span<const Variable> dropped) const;
 
+  /// The same with further conditions, whose gaps count as their means.
+  [[nodiscard]] Regression with(std::span<const Variable> added) const;
   /// With a source's recent means as further terms, which `without` never drops.
   [[nodiscard]] Regression with_level_of(std::size_t source) const;
 
@@ -33,7 +35,8 @@ class Regression {
   [[nodiscard]] double rows() const { return rows_; }
   [[nodiscard]] int room() const;
   /// By `Response`. The conditions explain none of them.
-  [[nodiscard]] const std::vector<Signal>& responses() const { return responses_; }
+  [[nodiscard]] const std::vector<Signal>& responses() const;
+  [[nodiscard]] const Signal& scaled_residual() const { return responses_.front(); }
   [[nodiscard]] Signal residual_ranks() const;
 
   /// A variable in one of its shapes. It is zero if the channel lacks that shape.
@@ -51,16 +54,15 @@ class Regression {
     std::optional<Factor> second = {};
     bool operator==(const Term&) const = default;
   };
-  using Block = std::vector<Term>;
 
   [[nodiscard]] Signal weighted(const Term& term) const;
-  [[nodiscard]] std::vector<Block> nonlinear_blocks() const;
-  void add_linear_terms();
-  bool add_nonlinear_terms();
-  void solve();
+  [[nodiscard]] std::vector<Term> linear_terms() const;
+  [[nodiscard]] std::vector<Term> curves_of(Variable variable) const;
+  [[nodiscard]] std::vector<Term> nonlinear_terms() const;
+  [[nodiscard]] std::vector<Term> needed_among(std::vector<Term> offered, std::size_t most) const;
+  void add(const std::vector<Term>& terms);
   void take_residual();
-  bool reweigh();
-  void take_rank_responses();
+  void reweigh();
 
   const Record* record_;
   std::size_t target_;
@@ -69,8 +71,8 @@ class Regression {
   Signal used_;
   double rows_ = 0;
   Signal weights_;
-  LeastSquares space_;  ///< The terms, and then the constant with and without the weights.
-  std::vector<Signal> responses_;
+  LeastSquares space_;  ///< The constant with and without the weights, and then the terms.
+  mutable std::vector<Signal> responses_;  ///< Those of the ranks are made when they are asked for.
 };
 
 }  // namespace crowdspin::flow

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
 
@@ -159,9 +160,10 @@ class RegressionFit final : public Fit {
   /// The least share that the conditions leave of the source, of a few rotations. Those of a slow
   /// target explain much of any slow source, which raises its scores by chance alone, as in the
   /// spurious regressions of Granger and Newbold (1974).
-  [[nodiscard]] double left_by_chance(const Channel& source) const {
+  [[nodiscard]] double left_by_chance(std::size_t channel) const {
+    if (left_by_chance_.contains(channel)) return left_by_chance_[channel];
     constexpr std::size_t rotations = 8;
-    std::vector<Signal> rotated(rotations, source.shapes[value]);
+    std::vector<Signal> rotated(rotations, record_[channel].shapes[value]);
     std::vector<double> energies;
     for (std::size_t k = 0; k < rotations; ++k) {
       const auto begin = rotated[k].begin();
@@ -170,49 +172,65 @@ class RegressionFit final : public Fit {
       multiply(rotated[k], regression_.weights());
       energies.push_back(inner_product(rotated[k], rotated[k]));
     }
-    regression_.space().project_out(rotated);
+    const std::vector<double> explained = regression_.space().explain(rotated).squares;
     double least = 1;
-    for (std::size_t k = 0; k < rotations; ++k) {
-      least =
-          std::min(least, (inner_product(rotated[k], rotated[k]) + 1e-30) / (energies[k] + 1e-30));
-    }
-    return least;
+    for (std::size_t k = 0; k < rotations; ++k)
+      least = std::min(least, 1 - explained[k] / (energies[k] + 1e-30));
+    return left_by_chance_[channel] = std::max(least, 1e-6);
   }
 
   /// Both sides of each probe lose what the conditions explain, so that an error in either model
   /// alone makes no flow (Shah and Peters 2020).
   [[nodiscard]] double evidence_of(Variable variable) const {
     const Channel& source = record_[variable.channel];
+    if (!source.varies()) return -INFINITY;
     std::vector<Signal> sides;
-    std::vector<double> energies;
     std::array<std::array<std::optional<std::size_t>, 3>, scanned_shapes> side_of{};
     for (const Probe& probe : probes_) {
       if (source.shapes[probe.shape].empty() || side_of[probe.shape][probe.gate]) continue;
       side_of[probe.shape][probe.gate] = sides.size();
       multiply(sides.emplace_back(regression_.shaped(variable, probe.shape)), gates_[probe.gate]);
-      energies.push_back(inner_product(sides.back(), sides.back()));
     }
-    regression_.space().project_out(sides);
-    // A needless condition does no harm, so only a source must stand out of what memory gives.
-    const bool is_source =
-        record_.is_source(variable.channel, regression_.conditions().front().channel);
-    const bool is_smooth =
-        is_source && !sides.empty() && inner_product(sides[0], sides[0]) < 0.8 * energies[0];
-    const double left = is_smooth ? left_by_chance(source) : 1;
-    const double freedom = regression_.rows() - regression_.space().size();
-    double best = -INFINITY;
+    const auto [weights, explained] = regression_.space().explain(sides);
+    const double freedom = std::max(1.0, regression_.rows() - regression_.space().size());
+
+    // The evidence with steady spreads and no memory is an upper bound, which spares most probes.
+    struct Bound {
+      double evidence;
+      std::size_t probe;
+      std::size_t side;
+      double left;  ///< The share of the side that the conditions leave.
+    };
+    std::vector<Bound> bounds;
     for (std::size_t k = 0; k < probes_.size(); ++k) {
-      const Probe& probe = probes_[k];
-      const std::optional side = side_of[probe.shape][probe.gate];
-      // What is left of a side that the conditions span is rounding.
-      if (!side || inner_product(sides[*side], sides[*side]) <= 1e-8 * energies[*side]) continue;
-      const double own =
-          evidence_of_sum(regression_.responses()[probe.response], sides[*side], freedom);
-      const double memory = !is_source
-                                ? 1
-                                : inflation(carrier(k), source.spectra[probe.shape], correlator_) /
-                                      (probe.shape == innovation ? 1 : left);
-      best = std::max(best, own / std::max(1.0, memory) + std::log(probe.share));
+      const std::optional side = side_of[probes_[k].shape][probes_[k].gate];
+      if (!side) continue;
+      const double energy = inner_product(sides[*side], sides[*side]);
+      const double rest = energy - explained[*side];
+      if (rest <= 1e-7 * energy) continue;  // The conditions span it.
+      const Signal& response = regression_.responses()[probes_[k].response];
+      const double sum = inner_product(response, sides[*side]);
+      const double variance = rest * inner_product(response, response) / freedom + 1e-30;
+      bounds.push_back(
+          {sum * sum / variance / 2 + std::log(probes_[k].share), k, *side, rest / energy});
+    }
+    std::ranges::stable_sort(bounds, std::greater(), &Bound::evidence);
+    double best = -INFINITY;
+    for (const Bound& bound : bounds) {
+      // Within a tenth is near enough.
+      if (bound.evidence <= best + std::max(0.0, 0.1 * best - 2)) break;
+      const Probe& probe = probes_[bound.probe];
+      Signal side = sides[bound.side];
+      regression_.space().subtract(weights.row(bound.side), side);
+      double own = evidence_of_sum(regression_.responses()[probe.response], side, freedom);
+      // A needless condition does no harm, so only a source must stand out of what memory gives.
+      if (record_.is_source(variable.channel, regression_.conditions().front().channel)) {
+        const double left =
+            bound.left < 0.8 && probe.shape != innovation ? left_by_chance(variable.channel) : 1;
+        own /= std::max(
+            1.0, inflation(carrier(bound.probe), source.spectra[probe.shape], correlator_) / left);
+      }
+      best = std::max(best, own + std::log(probe.share));
     }
     return best;
   }
@@ -222,6 +240,7 @@ class RegressionFit final : public Fit {
   std::vector<Probe> probes_;
   std::array<Signal, 3> gates_;  ///< Times the weights.
   mutable signal::Correlator correlator_;
+  mutable std::map<std::size_t, double> left_by_chance_;
   mutable std::array<std::array<Transformed, 3>, skew + 1> carriers_;  ///< [response][gate]
 };
 

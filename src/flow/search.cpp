@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -11,7 +12,7 @@ namespace crowdspin::flow {
 namespace {
 
 constexpr std::ptrdiff_t most_own_lags = 24;
-constexpr std::ptrdiff_t most_source_lags = 5;
+constexpr std::ptrdiff_t most_source_lags = 4;
 
 std::vector<std::size_t> sources_of(std::size_t target, const Record& record) {
   std::vector<std::size_t> sources;
@@ -68,7 +69,7 @@ std::vector<Variable> Search::proposals(const Fit& fit, const Record& record,
   };
   std::vector<std::size_t> covariates(record.with_covariates() - record.channels());
   std::iota(covariates.begin(), covariates.end(), record.channels());
-  if (!reach.history) add({target_}, most_own_lags, reach.own, 3);
+  if (!reach.history) add({target_}, most_own_lags, reach.own, 6);
   add(covariates, most_own_lags, reach.covariates, 2);
   if (seeks_sources_) add(sources_of(target_, record), most_source_lags, reach.sources, 1);
   return proposed;
@@ -126,23 +127,33 @@ bool Search::advance(const Record& record, const Reach& reach) {
 }
 
 void Search::prune(std::unique_ptr<Fit> fit, const Record& record, const Reach& reach) {
-  const auto surplus_without = [&](Variable variable, const Fit& rest) {
-    return weigh(rest, {&variable, 1}, record, reach).front().surplus;
+  // A regression keeps or drops all lags of a source together.
+  struct Group {
+    std::vector<Variable> variables;
+    double surplus = 0;
   };
-  std::vector<Candidate> doubtful;
+  std::map<Variable, Group> groups;
   for (const Variable variable : chosen_) {
     const bool is_given =
         variable.lag <= (variable.channel == target_ ? reach.history.value_or(1) : 0);
     if (is_given || (bears_many(record) && !record.is_source(variable.channel, target_))) continue;
-    const double surplus = surplus_without(variable, *fit->without({&variable, 1}));
-    if (!(surplus > 0)) doubtful.push_back({variable, surplus});
+    groups[{variable.channel, bears_many(record) ? 0 : variable.lag}].variables.push_back(variable);
+  }
+  const auto surplus_of = [&](const Group& group, const Fit& rest) {
+    return std::ranges::max(weigh(rest, group.variables, record, reach), {}, &Candidate::surplus)
+        .surplus;
+  };
+  std::vector<Group> doubtful;
+  for (auto& [first, group] : groups) {
+    group.surplus = surplus_of(group, *fit->without(group.variables));
+    if (!(group.surplus > 0)) doubtful.push_back(group);
   }
   // Of two that stand in for each other, the weaker goes, and the other is then needed again.
-  std::ranges::stable_sort(doubtful, {}, &Candidate::surplus);
-  for (const auto& [variable, surplus] : doubtful) {
-    std::unique_ptr<Fit> rest = fit->without({&variable, 1});
-    if (surplus_without(variable, *rest) > 0) continue;
-    std::erase(chosen_, variable);
+  std::ranges::stable_sort(doubtful, {}, &Group::surplus);
+  for (const Group& group : doubtful) {
+    std::unique_ptr<Fit> rest = fit->without(group.variables);
+    if (surplus_of(group, *rest) > 0) continue;
+    for (const Variable variable : group.variables) std::erase(chosen_, variable);
     fit = std::move(rest);
   }
 }

@@ -27,8 +27,8 @@ struct Filtered {
     }
     Signal used = channel.present;
     for (std::size_t lag = 1; lag <= filter.size(); ++lag) {
-      subtract_sum({record.delayed(channel.shapes[value], lag).data()}, filter.subspan(lag - 1),
-                   values);
+      subtract_sums({record.delayed(channel.shapes[value], lag).data()}, filter.subspan(lag - 1),
+                    {&values, 1});
       if (lag <= 2) multiply(used, record.delayed(channel.present, lag));
     }
     multiply(values, used);

@@ -16,6 +16,9 @@ struct Link {
   double bits;
   Signal local_bits;
 
+  /// It is spread over the source's recent past, and no one lag stands for it.
+  [[nodiscard]] bool is_diffuse() const { return sharp_evidence < evidence / 5; }
+
   template <class Archive>
   void serialize(Archive& archive) {
     archive(source, target, lag, evidence, sharp_evidence, bits, local_bits);

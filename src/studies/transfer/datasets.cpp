@@ -20,6 +20,8 @@ const Catalogue& transfer_datasets() {
          {"entropy", "source target", "bits", reranked,
           "What the source's chosen lags add to the target's other conditions; 0 for a pair that "
           "was not chosen"},
+         {"is_diffuse", "source target", "1", rounding,
+          "1 if the flow is spread over the source's recent past, so that its lag is no delay"},
          {"has_too_few_samples", "target", "1", rounding,
           "1 if the samples could not bear all the conditions that the target needs. No flow into "
           "it is then chosen"},

@@ -122,9 +122,9 @@ void test_links(const TransferStudy& study, const std::vector<MaximumNull>& null
     least = std::max(least, null.p_value(link.evidence));
     const double sharp =
         std::max(null.p_value(link.sharp_evidence), is_undelayed(link) ? directions[k].at_lag : 0);
-    const bool is_diffuse = link.sharp_evidence < link.evidence;
+    const bool level_matters = link.sharp_evidence < link.evidence;
     flows.p_value.push_back(
-        std::max(least, is_diffuse ? std::min(sharp, directions[k].of_level) : sharp));
+        std::max(least, level_matters ? std::min(sharp, directions[k].of_level) : sharp));
     // Not at --significance, so that no p-value depends on that.
     if (flows.p_value.back() <= 0.05) ++found;
   }

@@ -82,15 +82,18 @@ void put_direct(Job& job, const TransferStudy& study, const DirectFlows& flows) 
   Matrix<double> p_value(count, count, 1);
   Matrix<double> entropy(count, count);
   Matrix<std::size_t> lag(count, count);
+  Matrix<std::uint8_t> is_diffuse(count, count);
   for (std::size_t k = 0; k < flows.links.size(); ++k) {
     const flow::Link& link = flows.links[k];
     p_value(link.source, link.target) = flows.p_value[k];
     entropy(link.source, link.target) = link.bits;
     lag(link.source, link.target) = link.lag;
+    is_diffuse(link.source, link.target) = link.is_diffuse() ? 1 : 0;
   }
   job.put("/direct/p_value", p_value);
   job.put("/direct/entropy", entropy);
   job.put("/direct/lag", lag);
+  job.put("/direct/is_diffuse", is_diffuse);
   job.put("/direct/has_too_few_samples", flows.is_crowded);
   job.put("/direct/surrogate_largest_evidence", flows.largest_evidence);
   job.annotate("/direct", "longest_lag", study.reach.sources.values.back());

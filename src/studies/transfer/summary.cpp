@@ -118,8 +118,9 @@ void say_direct(Job& job, const TransferStudy& study, const DirectFlows& flows) 
   }
   for (const std::size_t k : std::span(found).first(std::min(found.size(), most_listed_flows))) {
     const flow::Link& link = flows.links[k];
-    job.say("{}: {:.2g} bits, {}", describe_flow(study, link.source, link.target, link.lag),
-            link.bits, describe_flow_p(study, flows.p_value[k]));
+    job.say("{}{}: {:.2g} bits, {}", describe_flow(study, link.source, link.target, link.lag),
+            link.is_diffuse() ? " and many others" : "", link.bits,
+            describe_flow_p(study, flows.p_value[k]));
   }
   if (found.size() > most_listed_flows)
     job.say("  and {} weaker ones.", with_commas(found.size() - most_listed_flows));

@@ -28,6 +28,7 @@ class Network:
         self.source, self.target = flows = source[order], target[order]
         self.bits, self.p_value = entropy[flows], p_value[flows]
         self.lag = result.array("/direct/lag")[flows]
+        self.is_diffuse = result.array("/direct/is_diffuse")[flows] > 0
 
     def __len__(self) -> int:
         return len(self.bits)
@@ -53,7 +54,8 @@ def verdict(result: Result, network: Network, section: Section) -> None:
         section.verdict("caution", "There are too few surrogates to reach the level.", basis)
     elif len(network):
         strongest = "; ".join(
-            f"{network.name(k)} after {describe_lag(result, network.lag[k])}, "
+            f"{network.name(k)} after {describe_lag(result, network.lag[k])}"
+            f"{' and many other lags' if network.is_diffuse[k] else ''}, "
             f"{network.bits[k]:.2g} bits, {describe_p(network.p_value[k], surrogates)}"
             for k in range(min(3, len(network))))
         section.verdict("found", f"Information flows in {count(len(network), 'direct link')}.",
@@ -68,7 +70,8 @@ def show(result: Result, network: Network, section: Section) -> None:
     if not len(network):
         return
     unit, size = lag_unit(result, network.lag.max())
-    lags = [f"{lag * size:.3g}" for lag in network.lag]
+    lags = ["many" if is_diffuse else f"{lag * size:.3g}"
+            for lag, is_diffuse in zip(network.lag, network.is_diffuse)]
     has_lags = len(network) <= 40
 
     @section.figure("network", "The direct flows. An arrow points from source to target, and is "
@@ -85,7 +88,9 @@ def show(result: Result, network: Network, section: Section) -> None:
     if unit != "samples":
         columns[f"lag ({unit})"] = network.lag * size
     section.table("direct", "The direct flows, the most bits first. The p-value is corrected "
-                  "across the network.", columns | {"bits": network.bits, "p": network.p_value})
+                  "across the network. A diffuse flow is spread over many lags.",
+                  columns | {"diffuse": network.is_diffuse, "bits": network.bits,
+                             "p": network.p_value})
     section.attachment("direct", "graphml", "The same network, for Gephi, NetworkX or "
                        "crowdspin sweep --network:", as_graphml(
                            network.names, network.source, network.target,
