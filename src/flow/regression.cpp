@@ -125,8 +125,8 @@ std::vector<Regression::Term> Regression::curves_of(Variable variable) const {
   return curves;
 }
 
-/// Curves of each channel's first lags, and products among the target's first two and each other
-/// channel's first. The earliest conditions are those that matter most.
+/// Curves of all but the last of many own lags, and products among the target's first two and each
+/// other channel's first. The earliest conditions are those that matter most.
 std::vector<Regression::Term> Regression::nonlinear_terms() const {
   constexpr std::size_t most_hubs = 8;
   constexpr std::size_t even = first_curve;
@@ -143,7 +143,7 @@ std::vector<Regression::Term> Regression::nonlinear_terms() const {
   for (const Variable variable : conditions_) {
     const std::size_t earlier = lags_before[variable.channel]++;
     const bool is_own = variable.channel == target_;
-    if (earlier < (is_own ? 8 : 3)) append(terms, curves_of(variable));
+    if (!is_own || earlier < 12) append(terms, curves_of(variable));
     if (hubs.size() == most_hubs || earlier > (is_own ? 1 : 0)) continue;
     for (const Variable hub : hubs) {
       for (const auto& [a, b] : shapes) {

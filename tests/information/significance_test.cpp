@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "crowdspin/core/p_value.hpp"
-#include "crowdspin/information/transfer.hpp"
+#include "crowdspin/information/rotations.hpp"
 
 namespace crowdspin::information {
 namespace {
@@ -27,11 +27,12 @@ double p_value_on_a_circle(Random& random, double signal) {
     }
     return largest;
   };
+  const Rotations rotations{samples, longest_lag};
   MaximumNull null{std::vector<double>(200)};
   for (double& score : null.largest_scores) {
-    score = largest_from(longest_lag + random.below(samples - 2 * longest_lag + 1));
+    score = largest_from(rotations.draw(RandomKey(random())));
   }
-  null.allow_for_undrawn(undrawn_share(samples, longest_lag));
+  null.allow_for_undrawn(rotations.undrawn_share());
   return null.p_value(largest_from(0));
 }
 

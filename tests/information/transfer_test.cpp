@@ -4,8 +4,10 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 #include <numeric>
 
+#include "crowdspin/information/rotations.hpp"
 #include "support/targets.hpp"
 
 namespace crowdspin::information {
@@ -140,13 +142,37 @@ TEST(Transfer, DefaultLagsAreThePapers) {
 TEST(Transfer, ShiftsRotateEachSegmentBeyondTheLags) {
   Symbols ramp{{}, 250};
   for (int t = 0; t < 250; ++t) ramp.values.push_back(t);
-  for (std::size_t seed = 0; seed < 300; ++seed) {
+  std::set<int> delays;
+  for (std::size_t seed = 0; seed < 3000; ++seed) {
     const auto values =
         shifted_sources({&ramp, 1}, 3, RandomKey(seed), std::array<std::size_t, 1>{200})[0].values;
-    ASSERT_TRUE(values[0] >= 5 && values[0] <= 195);
+    delays.insert(200 - values[0]);
     for (int t = 0; t < 250; ++t) {
       ASSERT_EQ(values[t], t < 200 ? (values[0] + t) % 200 : 200 + (values[200] + t) % 50);
     }
+  }
+  // With a lag of 1 to 3 added, none comes within 3 samples of no delay.
+  EXPECT_EQ(*delays.begin(), 4);
+  EXPECT_EQ(*delays.rbegin(), 193);
+}
+
+TEST(Transfer, ShiftsByWholeCyclesKeepEachSamplesPlace) {
+  Symbols ramp{{}, 250};
+  for (int t = 0; t < 247; ++t) ramp.values.push_back(t);
+  for (std::size_t seed = 0; seed < 100; ++seed) {
+    const auto values = shifted_sources({&ramp, 1}, 3, RandomKey(seed), {}, 24)[0].values;
+    for (int t = 0; t < 247; ++t) ASSERT_TRUE(values[t] != t && values[t] % 24 == t % 24);
+  }
+}
+
+TEST(Transfer, TheHistoryIsThatOfTheChain) {
+  Random random;
+  for (const std::size_t order : {1, 2, 3}) {
+    Symbols chain{std::vector<std::uint8_t>(3000), 2};
+    for (std::size_t t = order; t < chain.values.size(); ++t) {
+      chain.values[t] = chain.values[t - order] ^ static_cast<int>(random.uniform() < 0.3);
+    }
+    EXPECT_EQ(markov_order(chain, 8, {}), order);
   }
 }
 

@@ -21,8 +21,8 @@ struct UndelayedRow {
 }  // namespace
 
 bool Undelayed::could_explain(std::size_t source, std::size_t target, double flow_evidence) const {
-  // A score of 2.5, and a quarter of the flow's.
-  return evidence(source, target) > std::max(2.0, flow_evidence / 16);
+  // A score of about 3, and a third of the flow's.
+  return evidence(source, target) > std::max(3.0, flow_evidence / 9);
 }
 
 Stage undelayed_stage(const TransferStudy& study) {
