@@ -12,13 +12,14 @@ Record::Record(const Series& series, Schedule clock, const Method& chosen, const
     : schedule(std::move(clock)),
       method(chosen),
       circle(signal::circle_for(series.samples(), schedule.step)),
-      pilot_key(key.child("pilot")),
+      pilot_key(key),
       channels_(series.channels()),
       samples_(series.samples()),
       all_(channels_ + series.covariates.rows()) {
   parallel_for(all_.size(), [&](std::size_t c) {
     const auto input = c < channels_ ? series.values.row(c) : series.covariates.row(c - channels_);
-    all_[c] = prepare_channel(input, *this, key.child(c));
+    // Ties are parted alike for every seed, so that only the surrogates depend on it.
+    all_[c] = prepare_channel(input, *this, RandomKey().child("ties").child(c));
   });
 }
 

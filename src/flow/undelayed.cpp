@@ -68,7 +68,7 @@ class BothWays {
       sum += std::copysign(rank, excess[rank - 1]);
       squares += rank * rank;
     }
-    return std::erfc(sum / std::sqrt(2 * squares)) / 2;
+    return std::erfc(sum / std::sqrt(2 * squares));  // Both tails, as the data chose the sign.
   }
 
  private:

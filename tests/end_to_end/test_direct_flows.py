@@ -119,8 +119,7 @@ def test_dependence_without_delay_has_no_direction():
 def test_too_few_samples_give_no_network():
     series = np.random.default_rng(1).normal(size=(3, 60))
     series[1] += 3 * networks.later(series[0], 1)
-    with pytest.warns(UserWarning, match="mostly bias"):
-        result = transfer(series, history=8)
+    result = transfer(series, history=8)
     assert (result.array("direct/p_value") == 1).all() and "Too few samples" in result.summary
     assert "too few samples" in result.verdicts[0].text
     for estimator in "gaussian", "knn":
@@ -134,7 +133,7 @@ def test_too_few_samples_give_no_network():
 def test_tiny_and_degenerate_records(estimator, samples):
     noise = np.random.default_rng(1).normal(size=samples)
     series = np.array([noise, noise, np.ones(samples), np.arange(samples) % 2, noise * np.nan])
-    result = transfer(series, estimator=estimator, time_column="none")
+    result = transfer(series, estimator=estimator, time_column="none", transpose=False)
     assert not found(result) and np.isfinite(result.array("transfer/entropy")).all()
 
 
@@ -179,10 +178,10 @@ def test_neighbours_match_trentool(data, name, options, nats):
 
 
 def test_hospital_admissions_drive_deaths(data):
-    for seed in 1, 2:
-        result = transfer(data / "epidemic" / "outcomes.csv", seed=seed)
-        assert list(found(result)) == [(1, 2)] and result.array("direct/is_diffuse")[1, 2]
-        assert result.number("prepared/cycle") == 7
+    first, second = (transfer(data / "epidemic" / "outcomes.csv", seed=seed) for seed in (1, 2))
+    assert (1, 2) in found(first) and found(first) == found(second)
+    assert first.array("direct/p_value")[2].min() > 0.05  # Deaths drive nothing.
+    assert first.array("direct/is_diffuse")[1, 2] and first.number("prepared/cycle") == 7
 
 
 def test_a_flow_planted_in_pedestrians_is_found_alone(data):

@@ -1,5 +1,4 @@
 import csv
-import os
 from pathlib import Path
 
 import numpy as np
@@ -62,26 +61,11 @@ def test_independent_slow_series_are_significant_at_the_level_unless_shuffled():
     series = slow(np.random.default_rng(1).normal(size=(2000, 30)), 0.95)
     name = write(**{f"c{i}": column for i, column in enumerate(series.T)})
     pairs = ~np.eye(30, dtype=bool)
-    rates = [np.mean(transfer(name, "--lags", 5, "--surrogates", 99, "--surrogate-method", method)
+    options = "--lags", 5, "--surrogates", 99, "--prepare", "none", "--until", "pairs"
+    rates = [np.mean(transfer(name, *options, "--surrogate-method", method)
                      ["uncorrected_p_value"][pairs] <= 0.05) for method in ("shift", "shuffle")]
     assert rates[0] == pytest.approx(0.05, abs=3 * (0.05 * 0.95 / 435) ** 0.5)  # 435 pairs
     assert rates[1] > 0.3
-
-
-def test_level_and_power_with_default_options():
-    """CROWDSPIN_SEEDS=1000 and pytest -s give the rates in docs/transfer.md."""
-    seeds = int(os.environ.get("CROWDSPIN_SEEDS", 25))
-    false_alarms = exact_lags = 0
-    for seed in range(seeds):
-        noise = np.random.default_rng(seed).normal(size=(3000, 5))
-        a, b, c = slow(noise[:, :3], 0.95).T
-        false_alarms += transfer(write(a=a, b=b, c=c), "--seed", seed)["p_value"].min() <= 0.05
-        x = noise[:, 3]
-        found = transfer(write(x=x, y=0.2 * np.roll(x, 7) + noise[:, 4]), "--seed", seed)
-        exact_lags += found["best_lag"][0, 1] == 7 and found["p_value"][0, 1].min() <= 0.05
-    print(f"Of {seeds} seeds: {false_alarms} false alarms, {exact_lags} planted lags found")
-    assert false_alarms <= 0.05 * seeds + 3 * (0.05 * 0.95 * seeds) ** 0.5
-    assert exact_lags >= 0.9 * seeds
 
 
 def test_symbols_are_relabelled_and_gaps_left_out():

@@ -11,7 +11,7 @@ namespace crowdspin::tasks {
 /// round differently. crowdspin-compare holds them to it; docs/report.md gives each allowance.
 enum class Drift : std::uint8_t {
   label,      ///< An axis's coordinates, which only repeat other datasets.
-  quotation,  ///< Text that quotes other datasets, rounded.
+  quotation,  ///< What only follows from other datasets, such as text that quotes them.
   input,
   rounding,   ///< Relative to the dataset's largest value.
   absolute,   ///< Rounding, relative to 1.

@@ -183,7 +183,7 @@ Stage pasts_stage(const TransferStudy& study) {
 }
 
 void find_pasts(Job& job, TransferStudy& study) {
-  study.record.emplace(study.series, study.schedule, study.settings.method, job.key("record"));
+  study.record.emplace(study.series, study.schedule, study.settings.method, job.key("pilot"));
   study.pasts =
       job.run(pasts_stage(study), [&](Task& task) { return find_own_past(task, study); }).rows;
   add_peak_lags(study);
