@@ -117,8 +117,10 @@ def _pair(source: Any, target: Any) -> Any:
 def transfer_entropy(source: Any, target: Any, lag: Any = 1, **keywords: Any) -> float:
     """The transfer entropy from one series to another, in bits, at a lag in samples or a duration.
 
-    It is raw, and so biased upwards; `transfer` tests it. Series with an index are aligned by it.
-    The keywords are those of `transfer`, such as `classes` and `history`.
+    It is raw, and so biased upwards; `transfer` tests it. Unless the series are classes already, it
+    is that of their residuals, and prepare="none" takes them as they are.
+    Series with an index are aligned by it. The keywords are those of `transfer`, such as
+    `estimator`, `classes` and `history`.
     """
     if np.ndim(lag) > 0 or isinstance(lag, str) and re.search("[,:]", lag):
         raise InputError("`lag` is one number. For several, call transfer(..., lags=...).")

@@ -39,7 +39,6 @@ JOBS = [
     "maxent --input wide.csv --threshold median --columns 2:26",
     "maxent --input wide.csv --threshold median",
     "transfer --input small.csv",
-    "transfer --input paper.csv",
     "transfer --input long.csv --classes 6 --history 2",
     "rhythms --input small.csv",
     "rhythms --input wide.csv --until sync",

@@ -7,6 +7,7 @@ jobs/setup.sh benchmarks
 jobs/build.sh -DCROWDSPIN_BENCHMARKS=ON >&2
 python=$(sed -n '1s/^#!//p' "${CROWDSPIN_BUILD:-build}/bin/crowdspin-report")
 "$python" tests/benchmarks/kernels.py "$@"
+"$python" tests/benchmarks/direct_flows.py "$@"
 "$python" tests/benchmarks/commands.py
 PYTHONPATH=${CROWDSPIN_BUILD:-build}/python "$python" tests/benchmarks/python_calls.py
 "$python" tests/benchmarks/scaling.py
