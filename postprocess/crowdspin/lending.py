@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _native
+from .clips import turmoil_table
 from .columns import Choices, Field, fields_of, has_default_labels, is_counter
 from .declarations import Command, Setting
 from .errors import InputError
@@ -28,7 +29,11 @@ def _is_one_input(value: Any) -> bool:
         is_a(value, "pandas", name) for name in ("DataFrame", "Series"))
 
 
-def _table_in(result: Result) -> Any:
+def _table_in(result: Result, setting: Setting) -> Any:
+    if setting.name == "turmoil":
+        if "/timeline" not in result or "/timeline/reason" in result:
+            raise InputError("give a table, or a result of timeline with groups")
+        return turmoil_table(result, np.arange(result.shape("/timeline/side")[0]))
     if result.command != "timeline":
         if "/series" not in result:
             raise InputError(f"this result of {result.command} holds no series")
@@ -91,7 +96,7 @@ class Lender:
         inputs = list(value) if is_list else [value]
         names = [each if _is_path(each) else f"<{setting.keyword}{f' {k}' * is_list}>"
                  for k, each in enumerate(inputs, 1)]
-        lent = {name: _table_in(each) if isinstance(each, Result) else each
+        lent = {name: _table_in(each, setting) if isinstance(each, Result) else each
                 for name, each in zip(names, inputs) if not _is_path(each)}
         if lent and setting.name == "input" and "time_column" in self._command.settings:
             self._lend_series(lent, has_files=len(lent) < len(inputs))
@@ -159,10 +164,11 @@ class Lender:
         if is_network and (graph := to_graph(value, keywords.get("weight_column"),
                                              keywords.get("network_format"))):
             self._call.lend_graph(name, *graph)
-            chosen = keywords.get("defector_nodes")
-            if graph.names and isinstance(chosen, Iterable) and not isinstance(chosen, str):
-                keywords["defector_nodes"] = [
-                    str(node) for node in ([chosen] if chosen in value else chosen)]
+            for role in ("defector_nodes", "committed_nodes"):
+                chosen = keywords.get(role)
+                if graph.names and isinstance(chosen, Iterable) and not isinstance(chosen, str):
+                    keywords[role] = [
+                        str(node) for node in ([chosen] if chosen in value else chosen)]
             return
         if setting.name == "channel-map" and (
                 isinstance(value, Mapping) or is_a(value, "pandas", "Series")):

@@ -8,9 +8,10 @@
 #include "crowdspin/fieldstudy/group.hpp"
 #include "crowdspin/inputs/codes.hpp"
 #include "crowdspin/inputs/series.hpp"
+#include "crowdspin/inputs/turmoil.hpp"
 #include "crowdspin/inputs/video.hpp"
 #include "crowdspin/studies/agreement.hpp"
-#include "crowdspin/studies/cooperation.hpp"
+#include "crowdspin/studies/trace.hpp"
 
 namespace crowdspin::commands {
 
@@ -51,8 +52,10 @@ struct NetworkInput {
 
   std::string network;
   inputs::NetworkRequest request;
+  bool counts_repeats = false;
   std::string nodes;
   std::vector<std::string> defector_nodes;
+  std::vector<std::string> committed_nodes;
 };
 
 struct PopulationInput : NetworkInput {
@@ -63,6 +66,14 @@ struct PopulationInput : NetworkInput {
   Data read(const Reading& reading, const Settings& study) {
     return read_population(reading, study.seed, study.model.values);
   }
+};
+
+/// A population, and perhaps the turmoil that it went through.
+struct TraceInput : PopulationInput {
+  void declare(settings::Set& set);
+  Data read(const Reading& reading, const studies::TraceSettings& study);
+
+  inputs::TurmoilRequest turmoil;
 };
 
 struct ThresholdInput : NetworkInput {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "crowdspin/cooperation/chains.hpp"
+#include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/series.hpp"
 #include "crowdspin/core/statistics.hpp"
 
@@ -74,6 +75,27 @@ std::size_t default_replicas(std::size_t temperatures, std::uint64_t steps, std:
   return largest_batch(temperatures) * (steps <= short_run && nodes <= small_group ? 256 : 32);
 }
 
+Estimates Estimates::exact(std::vector<double> values) {
+  const std::vector<double> none(values.size());
+  return {std::move(values), none, none};
+}
+
+void Estimates::append(const Estimates& more) {
+  for (const auto part : {&Estimates::value, &Estimates::error, &Estimates::standard_error}) {
+    crowdspin::append(this->*part, more.*part);
+  }
+}
+
+std::vector<double> ratios(std::span<const double> means) {
+  constexpr double rounding = 1e-13;
+  std::vector<double> values(means.size() / 2);
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    const double divisor = means[values.size() + k];
+    values[k] = divisor > rounding ? means[k] / divisor : missing;
+  }
+  return values;
+}
+
 Estimates jackknife(const Batches& batches, const Matrix<double>& batch_means,
                     const Matrix<double>& unseen, const Statistics& statistics) {
   const auto replicas = static_cast<double>(batches.replicas());
@@ -109,6 +131,10 @@ Estimates jackknife(const Batches& batches, const Matrix<double>& batch_means,
     }
   }
   estimates.error = errors_from(shifts, batches.count());
+  const double shrink =
+      batches.count() > 1 ? 1 - 1 / static_cast<double>(batches.count()) : missing;
+  estimates.standard_error =
+      each(shifts, [&](const Shifts& shift) { return std::sqrt(shrink * shift.squares); });
   return estimates;
 }
 

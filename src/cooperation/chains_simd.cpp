@@ -140,6 +140,7 @@ struct TakeSteps {
   static void run(Chains& chains, std::size_t steps, const Ramp& ramp, Stretch& stretch) {
     Picks picks;
     pick_members(chains, steps, picks);
+    std::copy_n(picks.index.begin(), steps, stretch.picked.begin());
     alignas(64) Noise noise;
     draw_noise(chains, steps, ramp, noise);
     if (chains.replicas == 1) {
@@ -179,6 +180,31 @@ struct AddEnergies {
   }
 };
 
+template <std::size_t Width, class Neighbours>
+struct FlipChances {
+  static void run(const Chains& chains, std::span<float> chances) {
+    if constexpr (Width == word_lanes) {
+      Neighbours neighbours(chains);
+      for (std::size_t index = 0; index < chains.group->members.size(); ++index) {
+        const Member& member = chains.group->members[index];
+        neighbours.count(member);
+        const Floats coldness = hn::Set(floats, 1 / (member.softness * chains.temperatures[0]));
+        for (std::size_t lane = 0; lane < Width; lane += hn::Lanes(floats)) {
+          const FloatMask own = mask_at(floats, &chains.spins[index], lane);
+          const Floats gain =
+              hn::Mul(hn::Sub(neighbours.at(lane, own), hn::Set(floats, member.balance)), coldness);
+          const Floats exponent =
+              hn::Min(hn::IfThenElse(own, hn::Neg(gain), gain), hn::Zero(floats));
+          const Floats lowest = hn::Set(floats, -85);  // Floats end at exp(-87).
+          const Floats chance = hn::Exp(floats, hn::Max(exponent, lowest));
+          hn::StoreU(hn::IfThenZeroElse(hn::Lt(exponent, lowest), chance), floats,
+                     &chances[index * Width + lane]);
+        }
+      }
+    }
+  }
+};
+
 /// Runs `Kernel` for the chains' kind of ties, at the least width that holds their lanes.
 template <template <std::size_t, class> class Kernel, std::size_t Width = 16, class... Arguments>
 void run_fitted(const Chains& chains, Arguments&... arguments) {
@@ -205,6 +231,10 @@ void add_energies(const Chains& chains, PerLane<double>& energies) {
   run_fitted<AddEnergies>(chains, chains, energies);
 }
 
+void find_flip_chances(const Chains& chains, std::span<float> chances) {
+  run_fitted<FlipChances>(chains, chains, chances);
+}
+
 void add_spins(const Chains& chains, std::span<SpinCounts> counters) {
   const hn::CappedTag<std::uint8_t, word_lanes> d;
   for (std::size_t word = 0; word < counters.size(); ++word) {
@@ -223,6 +253,7 @@ namespace crowdspin::cooperation {
 
 HWY_EXPORT(step_chains);
 HWY_EXPORT(add_energies);
+HWY_EXPORT(find_flip_chances);
 HWY_EXPORT(add_spins);
 
 void Chains::step(std::size_t steps, const Ramp& ramp, Stretch& stretch) {
@@ -235,6 +266,10 @@ PerLane<double> Chains::energies() const {
   result.fill(group->all_defect_energy);
   HWY_DYNAMIC_DISPATCH(add_energies)(*this, result);
   return result;
+}
+
+void Chains::flip_chances(std::span<float> chances) const {
+  HWY_DYNAMIC_DISPATCH(find_flip_chances)(*this, chances);
 }
 
 void Chains::count_spins(std::span<SpinCounts> counters) const {

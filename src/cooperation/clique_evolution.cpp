@@ -15,6 +15,11 @@ CliqueEvolution::CliqueEvolution(const Clique& clique, const Ramp& ramp, std::si
       rise_(chance_.size()),
       fall_(chance_.size()) {
   chance_[0] = 1;
+  follow(ramp);
+}
+
+void CliqueEvolution::follow(const Ramp& ramp) {
+  ramp_ = ramp;
   set_rates(0, chance_.size() - 1);
 }
 

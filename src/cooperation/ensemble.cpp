@@ -4,16 +4,28 @@
 #include <mutex>
 #include <numeric>
 
+#include "cooperation/links.hpp"
 #include "crowdspin/cooperation/chains.hpp"
+#include "crowdspin/core/collect.hpp"
 
 namespace crowdspin::cooperation {
 
 std::vector<network::Node> place_defectors(const network::Network& network,
-                                           const Placement& placement, const RandomKey& key) {
+                                           const Placement& placement, const RandomKey& key,
+                                           const std::vector<network::Node>& spared) {
   if (placement.rule == Placement::Rule::listed || placement.count == 0) return placement.listed;
   std::vector<network::Node> order(network.nodes());
   std::iota(order.begin(), order.end(), 0);
   Random(key).shuffle(order);
+  std::vector<bool> is_spared(network.nodes());
+  for (const network::Node node : spared) is_spared[node] = true;
+  std::erase_if(order, [&](network::Node node) { return is_spared[node]; });
+  if (placement.rule == Placement::Rule::attention) {
+    const auto attention = fields_of(network, std::vector(network.nodes(), 1.0)).sensing;
+    // In single precision, sums that differ by their rounding alone are equal.
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](auto node) { return static_cast<float>(attention[node]); });
+  }
   if (placement.rule == Placement::Rule::degree) {
     const auto audience = network.audiences();
     std::ranges::stable_sort(order, std::greater(), [&](auto node) { return audience[node]; });
@@ -51,7 +63,14 @@ void Ensemble::place(Placement placement) {
   shared_ = fixed && !generator_ ? std::make_shared<SharedGroup>() : nullptr;
 }
 
+Ensemble Ensemble::afresh(std::string_view purpose) const {
+  Ensemble other = *this;
+  other.key_ = key_.child(purpose);
+  return other;
+}
+
 std::optional<Clique> Ensemble::as_clique() const {
+  if (placement_.commits) return std::nullopt;
   if (!first_->is_clique() || generator_ || !traits_.empty()) return std::nullopt;
   return Clique{first_->nodes(), placement_.count, model_};
 }
@@ -72,9 +91,15 @@ bool Ensemble::may_miss_hub(std::size_t batches) const {
 std::shared_ptr<const Group> Ensemble::group(std::size_t batch, bool hub_defects) const {
   const auto make = [&](const network::Network& network) {
     const RandomKey key = key_.child("defectors").child(batch);
-    auto defectors = place_defectors(network, placement_, key);
+    if (placement_.commits) {
+      Traits traits = traits_;
+      append(traits.committed, place_defectors(network, placement_, key, placement_.defectors));
+      return std::make_shared<const Group>(network, placement_.defectors, traits, model_);
+    }
+    auto defectors = place_defectors(network, placement_, key, traits_.committed);
     if (hub_defects) {
-      const network::Node hub = place_defectors(network, {Placement::Rule::degree, 1}, key)[0];
+      const network::Node hub =
+          place_defectors(network, {Placement::Rule::degree, 1}, key, traits_.committed)[0];
       if (std::ranges::count(defectors, hub) == 0) defectors[0] = hub;
     }
     return std::make_shared<const Group>(network, defectors, traits_, model_);

@@ -1,7 +1,6 @@
 #include "crowdspin/cooperation/group.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "cooperation/links.hpp"
 
@@ -10,32 +9,6 @@ namespace {
 
 using network::Network;
 using network::Node;
-
-double trait_or(const std::vector<double>& trait, Node node, double fallback) {
-  return trait.empty() ? fallback : trait[node];
-}
-
-/// The fields on each node while everyone defects.
-struct RestFields {
-  std::vector<double> sensed;   ///< Sum of w_ij S_j.
-  std::vector<double> sensing;  ///< Sum of w_ji S_j.
-};
-
-RestFields rest_fields(const Network& network, const std::vector<double>& rest) {
-  RestFields fields{std::vector<double>(rest.size()), std::vector<double>(rest.size())};
-  if (network.is_clique() && rest.size() > 1) {
-    const double sum = std::reduce(rest.begin(), rest.end());
-    for (Node node = 0; node < rest.size(); ++node) {
-      fields.sensed[node] = (sum - rest[node]) / static_cast<double>(rest.size() - 1);
-    }
-    fields.sensing = fields.sensed;
-  }
-  for_each_arc(network, [&](Node from, Node to, double weight) {
-    fields.sensed[from] += weight * rest[to];
-    fields.sensing[to] += weight * rest[from];
-  });
-  return fields;
-}
 
 Group::Ties kind_of_ties(const Network& network, const Model& model) {
   if (network.is_clique()) return Group::Ties::everyone;
@@ -62,7 +35,12 @@ Group::Group(const Network& network, const std::vector<Node>& defectors, const T
     rest[node] = -model.values.defect;
   }
 
-  const RestFields fields = rest_fields(network, rest);
+  for (const Node node : traits.committed) {
+    member_of[node] = no_member;
+    rest[node] += jump;
+  }
+
+  const Fields fields = fields_of(network, rest);
   const bool total = model.scale == EnergyScale::total;
   for (Node node = 0; node < nodes; ++node) {
     const double norm = trait_or(traits.norm, node, 0);

@@ -1,6 +1,7 @@
 #include "cooperation/links.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "crowdspin/core/error.hpp"
@@ -62,6 +63,23 @@ std::vector<std::uint32_t> lay_out_rows(Group& group, std::vector<std::uint32_t>
 }
 
 }  // namespace
+
+Fields fields_of(const Network& network, const std::vector<double>& behaviour) {
+  const std::size_t nodes = behaviour.size();
+  Fields fields{std::vector<double>(nodes), std::vector<double>(nodes)};
+  if (network.is_clique() && nodes > 1) {
+    const double sum = std::reduce(behaviour.begin(), behaviour.end());
+    for (Node node = 0; node < nodes; ++node) {
+      fields.sensed[node] = (sum - behaviour[node]) / static_cast<double>(nodes - 1);
+    }
+    fields.sensing = fields.sensed;
+  }
+  for_each_arc(network, [&](Node from, Node to, double weight) {
+    fields.sensed[from] += weight * behaviour[to];
+    fields.sensing[to] += weight * behaviour[from];
+  });
+  return fields;
+}
 
 void link_members(Group& group, const Network& network, const std::vector<std::uint32_t>& member_of,
                   bool total) {

@@ -23,6 +23,18 @@ void for_each_arc(const network::Network& network, const Visit& visit) {
   }
 }
 
+inline double trait_or(const std::vector<double>& trait, network::Node node, double fallback) {
+  return trait.empty() ? fallback : trait[node];
+}
+
+struct Fields {
+  std::vector<double> sensed;   ///< Sum of w_ij S_j.
+  std::vector<double> sensing;  ///< Sum of w_ji S_j.
+};
+
+/// The fields on each node, given everyone's behaviour S.
+Fields fields_of(const network::Network& network, const std::vector<double>& behaviour);
+
 /// Fills the rows with the couplings among members: w_ij, and on the total scale w_ji too.
 void link_members(Group& group, const network::Network& network,
                   const std::vector<std::uint32_t>& member_of, bool total);

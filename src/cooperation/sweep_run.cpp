@@ -128,7 +128,8 @@ SweepTally SweepRun::tally() const {
   SweepTally tally{static_cast<double>(group.members.size()) / static_cast<double>(group.nodes),
                    static_cast<double>(second.snapshots),
                    {},
-                   by_node_ ? tally_nodes() : std::vector<NodeTally>()};
+                   by_node_ ? tally_nodes() : std::vector<NodeTally>(),
+                   by_node_ ? group.node_of_member : std::vector<network::Node>()};
   for (std::size_t t = 0; t < chains_.lanes / chains_.replicas; ++t) {
     // The probe's second half stands for all the time that it does not run.
     const Averages burst = mix(averages(settled, t), averages(fading, t),

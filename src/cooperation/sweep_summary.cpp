@@ -5,17 +5,18 @@
 #include <numeric>
 #include <tuple>
 
+#include "cooperation/unseen.hpp"
 #include "crowdspin/core/series.hpp"
 #include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::cooperation {
 namespace {
 
-using Fields = std::initializer_list<double Averages::*>;
+using Averaged = std::initializer_list<double Averages::*>;
 using Half = Averages Halves<Averages>::*;
 
 /// [batch, field by field at each temperature], then the share of members.
-Matrix<double> batch_columns(std::span<const SweepTally> tallies, Fields fields, Half half) {
+Matrix<double> batch_columns(std::span<const SweepTally> tallies, Averaged fields, Half half) {
   Matrix<double> means(tallies.size(), fields.size() * tallies[0].averages.size() + 1);
   for (std::size_t batch = 0; batch < tallies.size(); ++batch) {
     std::size_t column = 0;
@@ -29,34 +30,14 @@ Matrix<double> batch_columns(std::span<const SweepTally> tallies, Fields fields,
   return means;
 }
 
-/// The errors allow for three replicas that may not have been seen: one that collapses, one that
-/// bursts, and one that differs from the rest by the `least_change`: one member in one snapshot.
-/// Rows beyond the batches are more such outcomes.
-Estimates estimate_halves(const Batches& batches, const Halves<Matrix<double>>& means,
-                          const std::vector<double>& least_change,
-                          const Statistics& statistics = {}) {
-  const auto beyond = means.measured.flat().subspan(batches.count() * means.measured.columns());
-  Matrix<double> unseen(3 + means.measured.rows() - batches.count(), means.measured.columns());
-  std::ranges::copy_backward(beyond, unseen.flat().end());
-  std::ranges::copy(least_change, unseen.row(0).begin());
-  const double weight = 1 / static_cast<double>(batches.count());
-  for (std::size_t batch = 0; batch < batches.count(); ++batch) {
-    for (std::size_t q = 0; q < unseen.columns(); ++q) {
-      unseen(0, q) += weight * means.measured(batch, q);
-      unseen(1, q) += weight * means.collapsed(batch, q);
-      unseen(2, q) += weight * means.burst(batch, q);
-    }
-  }
-  return jackknife(batches, means.measured, unseen, statistics);
-}
-
 SweepSummary estimate_curves(std::span<const double> temperatures, const Batches& batches,
-                             std::span<const SweepTally> tallies, std::size_t nodes) {
+                             std::span<const SweepTally> tallies, std::size_t nodes,
+                             std::span<const Rarity> rarities = {}) {
   const std::size_t count = temperatures.size();
   const double member = 1 / static_cast<double>(nodes);
   const double least_change = member / tallies[0].snapshots;
   const Averages least_changes{least_change, least_change, 0, least_change * member, least_change};
-  const auto curve = [&](Fields fields, const auto& at) {
+  const auto curve = [&](Averaged fields, const auto& at) {
     std::vector<double> least_change_of_column;
     for (const auto field : fields) {
       least_change_of_column.insert(least_change_of_column.end(), count, least_changes.*field);
@@ -65,7 +46,7 @@ SweepSummary estimate_curves(std::span<const double> temperatures, const Batches
         batch_columns(tallies, fields, &Halves<Averages>::measured),
         batch_columns(tallies, fields, &Halves<Averages>::collapsed),
         batch_columns(tallies, fields, &Halves<Averages>::burst)};
-    return estimate_halves(batches, columns, least_change_of_column,
+    return estimate_halves(batches, columns, least_change_of_column, rarities,
                            [&](std::span<const double> means) {
                              std::vector<double> values(count);
                              for (std::size_t t = 0; t < count; ++t) values[t] = at(means, t);
@@ -88,6 +69,9 @@ SweepSummary estimate_curves(std::span<const double> temperatures, const Batches
       });
   std::tie(summary.critical_temperature, summary.critical_temperature_error) =
       half_maximum_temperature(temperatures, summary.cooperation);
+  const Estimates plain_cooperation{summary.cooperation.value, summary.cooperation.standard_error};
+  summary.critical_temperature_standard_error =
+      half_maximum_temperature(temperatures, plain_cooperation).second;
   return summary;
 }
 
@@ -108,7 +92,7 @@ Verdict judge_within_errors(std::span<const double> temperatures, const Batches&
   if (summary.ceiling == 0) return Verdict::fizzle;
   if (tests == 0) return Verdict::undecided;
   const double errors = errors_to_differ(batches, tests);
-  const auto& [share, error] = summary.conditional_cooperation;
+  const auto& [share, error, plain] = summary.conditional_cooperation;
   bool all_below = reaches_ceiling(temperatures, summary.ceiling);
   for (std::size_t t = 0; t < temperatures.size(); ++t) {
     if (!below_ceiling(temperatures[t])) continue;
@@ -151,14 +135,15 @@ bool reaches_ceiling(std::span<const double> temperatures, double ceiling) {
 
 SweepSummary summarize_sweep(std::span<const double> temperatures, const Batches& batches,
                              std::span<const SweepTally> tallies, std::size_t nodes,
-                             const Model& model) {
-  SweepSummary summary = estimate_curves(temperatures, batches, tallies, nodes);
+                             const Model& model, std::span<const Rarity> rarities) {
+  SweepSummary summary = estimate_curves(temperatures, batches, tallies, nodes, rarities);
   const auto member_shares = batch_columns(tallies, {}, &Halves<Averages>::measured);
   summary.ceiling = model.burst_ceiling(1 - jackknife(batches, member_shares).value[0]);
   summary.peak = peak_below_ceiling(temperatures, summary);
   summary.verdict = judge_within_errors(temperatures, batches, summary);
   if (summary.verdict != Verdict::burst) {
     summary.critical_temperature = summary.critical_temperature_error = missing;
+    summary.critical_temperature_standard_error = missing;
   }
   return summary;
 }
@@ -171,7 +156,7 @@ SweepSummary summarize_exact_sweep(std::span<const double> temperatures,
   SweepSummary summary = estimate_curves(temperatures, Batches(1, 1), {&tally, 1}, clique.size);
   for (Estimates* curve : {&summary.cooperation, &summary.conditional_cooperation, &summary.energy,
                            &summary.susceptibility, &summary.acceptance}) {
-    std::ranges::fill(curve->error, 0);
+    *curve = Estimates::exact(curve->value);
   }
   summary.ceiling = clique.burst_ceiling();
   summary.peak = peak_below_ceiling(temperatures, summary);
@@ -181,40 +166,8 @@ SweepSummary summarize_exact_sweep(std::span<const double> temperatures,
   const bool seen = std::ranges::max(summary.conditional_cooperation.value) >= nearly * burst_share;
   if (summary.verdict != Verdict::burst || !seen) summary.critical_temperature = missing;
   summary.critical_temperature_error = is_missing(summary.critical_temperature) ? missing : 0;
+  summary.critical_temperature_standard_error = summary.critical_temperature_error;
   return summary;
-}
-
-Estimates cooperation_by_part(const Batches& batches, std::span<const SweepTally> tallies,
-                              std::span<const std::uint32_t> part_of_node, std::size_t parts,
-                              double defector_chance) {
-  std::vector<double> sizes(parts);
-  for (const std::uint32_t part : part_of_node) ++sizes[part];
-  std::vector<double> least_change(parts);
-  for (std::size_t part = 0; part < parts; ++part) {
-    // A small part may never have held a defector, which shifts it by that chance at most.
-    const double undrawn = std::min(1 / sizes[part], defector_chance / batches.unseen_chance());
-    least_change[part] = std::max(1 / (sizes[part] * tallies[0].snapshots), undrawn);
-  }
-  Estimates all;
-  for (std::size_t t = 0; t < tallies[0].averages.size(); ++t) {
-    const Matrix<double> zeros(tallies.size(), parts);
-    Halves<Matrix<double>> means{zeros, zeros, zeros};
-    for (std::size_t batch = 0; batch < tallies.size(); ++batch) {
-      const double samples = tallies[batch].snapshots * static_cast<double>(batches.size(batch));
-      for (std::size_t node = 0; node < part_of_node.size(); ++node) {
-        const std::uint32_t part = part_of_node[node];
-        const NodeTally& tally = tallies[batch].by_node[t * part_of_node.size() + node];
-        const double rough = 1 / (NodeTally::always * sizes[part]);
-        means.collapsed(batch, part) += tally.collapsed * rough;
-        means.measured(batch, part) += tally.measured / (samples * sizes[part]);
-        means.burst(batch, part) += tally.burst * rough;
-      }
-    }
-    const auto [value, error] = estimate_halves(batches, means, least_change);
-    all.value.insert(all.value.end(), value.begin(), value.end());
-    all.error.insert(all.error.end(), error.begin(), error.end());
-  }
-  return all;
 }
 
 }  // namespace crowdspin::cooperation

@@ -35,7 +35,8 @@ Stage Sweeps::stage(std::string name) const {
         std::max(lanes / word_lanes, 1 + static_cast<double>(batches.size(0)) / 40);
     stage.task_seconds +=
         step_factor * ensemble.batch_seconds(steps) / static_cast<double>(plans.size());
-    stage.row_bytes = lanes * (3 * sizeof(Averages) + nodes * sizeof(NodeTally));
+    stage.row_bytes =
+        lanes * (3 * sizeof(Averages) + nodes * sizeof(NodeTally)) + nodes * sizeof(network::Node);
     stage.task_bytes = std::max(stage.task_bytes,
                                 ensemble.batch_bytes() + 3 * nodes * max_lanes + stage.row_bytes);
   }
@@ -68,10 +69,11 @@ std::vector<std::vector<SweepTally>> Sweeps::run(tasks::Executor& executor,
   return tallies;
 }
 
-SweepSummary Sweeps::summarize(std::size_t plan, std::span<const SweepTally> tallies) const {
+SweepSummary Sweeps::summarize(std::size_t plan, std::span<const SweepTally> tallies,
+                               std::span<const Rarity> rarities) const {
   const Ensemble& ensemble = plans[plan].ensemble;
   return summarize_sweep(plans[plan].temperatures, batches, tallies, ensemble.network().nodes(),
-                         ensemble.model());
+                         ensemble.model(), rarities);
 }
 
 Stage ExactSweeps::stage(std::string name) const {

@@ -5,6 +5,11 @@
 
 namespace crowdspin::cooperation {
 
+ThresholdSearch::Trial ThresholdSearch::Trial::mirrored() const {
+  if (verdict == Verdict::undecided) return {verdict, 1 - peak};
+  return {verdict == Verdict::burst ? Verdict::fizzle : Verdict::burst, 1 - peak};
+}
+
 ThresholdSearch::ThresholdSearch(std::size_t nodes)
     : resolution_(nodes / 500), trials_{{nodes, {Verdict::fizzle, 0}}} {}
 

@@ -126,15 +126,15 @@ NodeTable read_node_table(const std::string& path, const table::Format& format,
   return table;
 }
 
-std::vector<network::Node> find_defector_nodes(const network::Network& network,
-                                               std::span<const std::string> names) {
+std::vector<network::Node> find_nodes(const network::Network& network,
+                                      std::span<const std::string> names, std::string_view option) {
   const NameIndex index = index_nodes(network);
   std::vector<network::Node> nodes;
   for (const std::string& name : names) {
     const auto node = index.find(name);
-    if (!node) throw InputError("--defector-nodes: {} {}", quote(name), not_a_node(name, index));
+    if (!node) throw InputError("{}: {} {}", option, quote(name), not_a_node(name, index));
     if (std::ranges::count(nodes, *node) > 0) {
-      throw InputError("--defector-nodes names {} twice. Name each once.", quote(name));
+      throw InputError("{} names {} twice. Name each once.", option, quote(name));
     }
     nodes.push_back(*node);
   }

@@ -42,9 +42,18 @@ struct Estimates {
   std::vector<double> value;
   /// Such that 1.96 errors each way are a 95% interval. NaN for one batch.
   std::vector<double> error;
+  /// The plain spread of the batches, which `error` widens.
+  std::vector<double> standard_error = {};
+
+  static Estimates exact(std::vector<double> values);
+  void append(const Estimates& more);
 };
 
 using Statistics = std::function<std::vector<double>(std::span<const double> means)>;
+
+/// The first half of the means, each divided by its counterpart in the second half. NaN where that
+/// is 0 but for rounding.
+std::vector<double> ratios(std::span<const double> means);
 
 /// Statistics of the means over all replicas, with errors from leaving out each batch in turn.
 /// `batch_means` is [batch, quantity]. Without `statistics` they are those means themselves.

@@ -26,7 +26,8 @@ using SpinCounts = std::array<std::uint8_t, word_lanes>;
 struct Stretch {
   using Spins = std::array<std::uint64_t, max_lanes / word_lanes>;
 
-  std::array<Spins, max_stretch> before;  ///< Those of the picked member, at each step.
+  std::array<std::uint32_t, max_stretch> picked;  ///< The member of each step.
+  std::array<Spins, max_stretch> before;          ///< Those of the picked member, at each step.
   std::array<Spins, max_stretch> after;
   PerLane<std::int16_t> change;
   PerLane<std::int16_t> peak;
@@ -50,6 +51,8 @@ struct Chains {
 
   /// H in each lane.
   [[nodiscard]] PerLane<double> energies() const;
+  /// [member, lane], for 64 lanes: the chance that the member flips if it is picked.
+  void flip_chances(std::span<float> chances) const;
   /// Adds the spins to `counters`, which are [member, word] too.
   void count_spins(std::span<SpinCounts> counters) const;
 

@@ -13,6 +13,8 @@ class CliqueEvolution {
   /// The chain is absorbed when it reaches `goal`; a goal above the members is never reached.
   CliqueEvolution(const Clique& clique, const Ramp& ramp, std::size_t goal = SIZE_MAX);
 
+  /// Changes the turmoil for the steps to come.
+  void follow(const Ramp& ramp);
   /// Goes towards step `end` for a moment, and perhaps reaches it. Returns the sum of the
   /// distributions after each step taken, within 1e-9 for each.
   std::vector<double> advance(std::uint64_t end);

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "crowdspin/cooperation/clique.hpp"
@@ -10,22 +11,27 @@
 
 namespace crowdspin::cooperation {
 
-/// Who the unconditional defectors are.
+/// Who the unconditional defectors are, or else the committed cooperators.
 struct Placement {
   enum class Rule : std::uint8_t {
     random,
     degree,  ///< Those whom the most others sense; equals are taken in random order.
-    listed
+    listed,
+    attention,  ///< Those with the largest sum of w_ij over all i, likewise.
+    best        ///< No rule, but a call for `find_best_set`, whose answer is listed.
   };
 
   Rule rule = Rule::random;
   std::size_t count = 0;
   std::vector<network::Node> listed = {};
+  bool commits = false;                       ///< Those who are placed always cooperate,
+  std::vector<network::Node> defectors = {};  ///< and then these defect.
 };
 
 /// With one key, the defectors of a smaller count are among those of a larger.
 std::vector<network::Node> place_defectors(const network::Network& network,
-                                           const Placement& placement, const RandomKey& key);
+                                           const Placement& placement, const RandomKey& key,
+                                           const std::vector<network::Node>& spared = {});
 
 /// The groups that replicas run on. Each batch draws its own network and defectors where these are
 /// random; otherwise all share one group.
@@ -40,6 +46,8 @@ class Ensemble {
 
   /// Until this is called there are no defectors.
   void place(Placement placement);
+  /// The same groups with other random numbers.
+  [[nodiscard]] Ensemble afresh(std::string_view purpose) const;
 
   [[nodiscard]] const network::Network& network() const { return *first_; }
   [[nodiscard]] const Traits& traits() const { return traits_; }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "crowdspin/network/network.hpp"
+
 // The asymmetric Ising model of Bruggeman, Weenink and Mak, "Intergroup violence in bursts or
 // fizzles". Equation numbers in this module are that paper's.
 
@@ -41,17 +43,21 @@ struct Model {
   }
 };
 
-/// What sets members apart. Each vector has a value for every node, or is empty.
+/// What sets members apart. Each vector of numbers has one for every node, or is empty.
 struct Traits {
   std::vector<double> bias;     ///< S0_i, larger for a leader.
   std::vector<double> norm;     ///< h_i, which adds -h_i S_i to H.
   std::vector<double> turmoil;  ///< Multiplies T.
+  /// Those who always cooperate. Like defectors, they are no conditional cooperators.
+  std::vector<network::Node> committed = {};
 
-  [[nodiscard]] bool empty() const { return bias.empty() && norm.empty() && turmoil.empty(); }
+  [[nodiscard]] bool empty() const {
+    return bias.empty() && norm.empty() && turmoil.empty() && committed.empty();
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(bias, norm, turmoil);
+    archive(bias, norm, turmoil, committed);
   }
 };
 

@@ -40,11 +40,12 @@ struct SweepTally {
   double member_share = 0;  ///< Conditional cooperators / n.
   double snapshots = 1;     ///< In the second half of one replica.
   std::vector<Halves<Averages>> averages;
-  std::vector<NodeTally> by_node;  ///< [temperature, node], if asked for.
+  std::vector<NodeTally> by_node;      ///< [temperature, node], if asked for.
+  std::vector<network::Node> members;  ///< With it, the conditional cooperators.
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(member_share, snapshots, averages, by_node);
+    archive(member_share, snapshots, averages, by_node, members);
   }
 };
 

@@ -50,7 +50,8 @@ struct Sweeps {
   [[nodiscard]] tasks::Stage stage(std::string name) const;
   /// For each plan, a tally for each batch.
   std::vector<std::vector<SweepTally>> run(tasks::Executor& executor, std::string name) const;
-  [[nodiscard]] SweepSummary summarize(std::size_t plan, std::span<const SweepTally> tallies) const;
+  [[nodiscard]] SweepSummary summarize(std::size_t plan, std::span<const SweepTally> tallies,
+                                       std::span<const Rarity> rarities = {}) const;
 };
 
 /// The length of a run, unless a user gives one.

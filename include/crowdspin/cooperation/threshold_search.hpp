@@ -16,6 +16,9 @@ class ThresholdSearch {
   struct Trial {
     Verdict verdict;
     double peak;  ///< As in SweepSummary.
+
+    /// With cooperation and defection swapped.
+    [[nodiscard]] Trial mirrored() const;
   };
 
   explicit ThresholdSearch(std::size_t nodes);

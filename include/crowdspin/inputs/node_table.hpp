@@ -30,8 +30,8 @@ struct NodeTable {
 NodeTable read_node_table(const std::string& path, const table::Format& format,
                           const network::Network& network, const cooperation::Values& values);
 
-/// The nodes that `--defector-nodes` names.
-std::vector<network::Node> find_defector_nodes(const network::Network& network,
-                                               std::span<const std::string> names);
+/// The nodes that `option` names.
+std::vector<network::Node> find_nodes(const network::Network& network,
+                                      std::span<const std::string> names, std::string_view option);
 
 }  // namespace crowdspin::inputs

@@ -6,6 +6,7 @@
 
 #include "crowdspin/cooperation/batches.hpp"
 #include "crowdspin/cooperation/ensemble.hpp"
+#include "crowdspin/cooperation/turmoil.hpp"
 #include "crowdspin/network/communities.hpp"
 #include "crowdspin/studies/study.hpp"
 
@@ -24,14 +25,16 @@ struct Population {
   cooperation::Traits traits;
   std::optional<std::vector<network::Node>> defectors;  ///< If they are known by name.
   network::Communities communities;
+  std::optional<cooperation::ObservedTurmoil> turmoil;  ///< What they went through, for `trace`.
 };
 
-enum class Method : std::uint8_t { metropolis, exact };
+enum class Method : std::uint8_t { metropolis, exact, splitting };
 
 struct ModelSettings : cooperation::Model {
   cooperation::Placement::Rule placement = cooperation::Placement::Rule::random;
 
-  void declare(settings::Set& set);
+  /// `searches` offers `--placement best`.
+  void declare(settings::Set& set, bool searches = false);
 };
 
 struct DefectorSettings {
@@ -55,6 +58,13 @@ struct RunSettings {
                                                  std::size_t default_replicas,
                                                  bool own_groups) const;
 };
+
+std::string placement_name(cooperation::Placement::Rule rule);
+/// "placed at random".
+std::string_view describe_placement(cooperation::Placement::Rule rule);
+
+/// For `--per-node`.
+settings::Choices<std::optional<bool>> auto_yes_no();
 
 void declare_values(settings::Set& set, cooperation::Values& values);
 

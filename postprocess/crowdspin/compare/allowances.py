@@ -111,7 +111,8 @@ class Allowances:
                 errors = _finite(np.hypot(*self._read(f"{name}_error", block)))
                 return Allowance(_STANDARD_ERRORS * errors + _ROUNDING * scale)
             case "error":
-                values = _finite(self._read(name.removesuffix("_error"), block)[0])
+                estimate = name.removesuffix("_error").removesuffix("_standard")
+                values = _finite(self._read(estimate, block)[0])
                 return Allowance(larger * (1 - 1 / _ERROR_FACTOR) + share * abs(values).max())
             case "counted-p":
                 spread = np.sqrt(abs((a + b) * (2 - a - b))) / 2

@@ -12,6 +12,8 @@ from ..style import count, label
 TURMOIL = "turmoil T"
 COOPERATION = "cooperation N_C / n"
 INTERVAL = 1.96  # errors to each side of a 95% interval
+PLACED = {"random": "placed at random", "degree": "placed by degree",
+          "attention": "placed by the attention that they get", "best": "in the best set"}
 
 
 def network_name(result: Result) -> str:
@@ -24,6 +26,33 @@ def describe_group(result: Result) -> str:
     return (f"{network_name(result)}: {count(nodes, 'node')}, {count(ties, 'tie')} and "
             f"{count(defectors, 'unconditional defector')}, on the {result.option('energy')} "
             "energy scale.")
+
+
+def burst_rule(result: Result) -> str:
+    return (f"A burst has come when {float(result.option('burst-share')):.0%} of the "
+            "conditional cooperators first cooperate at once.")
+
+
+def list_names(names: list[str], most: int = 10) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(label(name, 40) for name in names[:most]) + more
+
+
+def part_columns(result: Result, part: str, order: Array) -> dict[str, Array | list[str]]:
+    """What the nodes or the communities are, in this order."""
+    names = result.array(f"/{part}/name")
+    columns: dict[str, Array | list[str]] = {part: names[order]}
+    if part == "community":
+        nodes, of_node = result.array("/node/name"), result.array("/node/community")
+        columns["size"] = result.array("/community/size")[order]
+        columns["members"] = [list_names(nodes[of_node == k].tolist(), 40) for k in order]
+        return columns
+    if "/node/degree" in result:
+        columns["degree"] = result.array("/node/degree")[order]
+    if "/community" in result:
+        of_node = result.array("/node/community")[order]
+        columns["community"] = result.array("/community/name")[of_node]
+    return columns
 
 
 def draw_estimate(axes: Axes, x: Array, result: Result, path: str, colour: str,

@@ -9,7 +9,8 @@ from ..result import Result
 from ..section import Section
 from ..sources import Array
 from ..style import BLUE, COLOURS, GREY, INK, count, label, number
-from ._cooperation import COOPERATION, TURMOIL, describe_group, draw_estimate, network_name
+from ._cooperation import (COOPERATION, TURMOIL, describe_group, draw_estimate, network_name,
+                           part_columns)
 
 _CURVES = ("cooperation", "conditional_cooperation", "energy", "susceptibility", "acceptance")
 
@@ -85,48 +86,39 @@ def _compared_cliques(result: Result, section: Section) -> None:
                   {"size": size, "defectors": defectors, "steps": steps, "T_c": critical})
 
 
-def _onsets(temperature: Array, levels: Array) -> Array:
-    """For each column, the lowest T at which it reaches one half, by interpolation."""
-    onsets = np.full(levels.shape[1], np.nan)
-    first = (levels >= 0.5).argmax(axis=0)
-    seen = np.flatnonzero(first > 0)
-    after = first[seen]
-    low, high = levels[after - 1, seen], levels[after, seen]
-    onsets[seen] = (temperature[after - 1]
-                    + (0.5 - low) / (high - low) * np.diff(temperature)[after - 1])
-    return onsets
+def _parts(result: Result, section: Section, temperature: Array, part: str) -> None:
+    path = f"/{part}/conditional_cooperation"
+    runs = "in the runs in which it could cooperate"
+    if path not in result:  # Release 1.0 did not store it.
+        path, runs = f"/{part}/cooperation", "in all runs, also as a defector"
+    levels, names = result.array(path), result.texts(f"/{part}/name")
+    listed = np.arange(len(names))
+    if part == "node" and "/community" in result:
+        listed = result.array("/node/community").argsort(kind="stable")
 
-
-def _parts(result: Result, section: Section, temperature: Array, group: str, extra: str) -> None:
-    order = temperature.argsort()
-    rising, levels = temperature[order], result.array(f"/{group}/cooperation")[order]
-    names, onsets = result.texts(f"/{group}/name"), _onsets(rising, levels)
-    ranked = np.lexsort((-levels.mean(axis=0), onsets))
-    columns: dict[str, Array | list[str]] = {group: [names[k] for k in ranked]}
-    if f"/{group}/{extra}" in result:
-        columns[extra] = result.array(f"/{group}/{extra}")[ranked]
-
-    if np.unique(rising).size > 1:
-        @section.figure(f"by-{group}", f"The cooperation of each {group}, earliest at the top. "
-                        "A slanted edge means that cooperation starts locally; a straight one, "
-                        "that it starts everywhere at once.", 3.6)
+    if np.unique(temperature).size > 1:
+        @section.figure(f"by-{part}", f"The cooperation of each {part}, {runs}. Who joins first "
+                        "is a question of time, which crowdspin trace answers.", 3.6)
         def draw(figure: Figure) -> None:
             axes = figure.subplots()
+            order = temperature.argsort()
+            rising = temperature[order]
             rows = np.linspace(0, len(names) - 1, min(len(names), 400)).round().astype(int)
             edges = np.r_[rising[0], (rising[1:] + rising[:-1]) / 2, rising[-1]]
-            mesh = axes.pcolormesh(edges, np.arange(rows.size + 1) - 0.5, levels.T[ranked[rows]],
-                                   vmin=0, vmax=1, rasterized=True)
+            mesh = axes.pcolormesh(edges, np.arange(rows.size + 1) - 0.5,
+                                   levels[order].T[listed[rows]], vmin=0, vmax=1, rasterized=True)
             shown = rows if len(names) <= 24 else rows[:0]
-            axes.set_yticks(shown, [label(names[ranked[k]]) for k in shown])
+            axes.set_yticks(shown, [label(names[listed[k]]) for k in shown])
             axes.invert_yaxis()
-            if np.isfinite(onsets).any():
-                axes.set_xlim(right=min(rising[-1], 2 * np.nanpercentile(onsets, 90)))
-            axes.set(xlabel=TURMOIL, ylabel=f"{group} ({len(names):,})")
+            axes.set(xlabel=TURMOIL, ylabel=f"{part} ({len(names):,})")
             figure.colorbar(mesh, label="share of time cooperating")
 
-    section.table(f"by-{group}", f"The T at which each {group} first cooperates half of the time.",
-                  {**columns, "onset T": onsets[ranked],
-                   "highest cooperation": levels.max(axis=0)[ranked]}, rows_shown=10)
+    peak = result.array("/sweep/cooperation").argmax()
+    section.table(f"by-{part}", f"The cooperation of each {part} at T = "
+                  f"{number(temperature[peak])}, where the group's is highest, {runs}.",
+                  part_columns(result, part, listed) | {
+                      "cooperation": levels[peak, listed],
+                      "error": result.array(f"{path}_error")[peak, listed]}, rows_shown=10)
 
 
 def describe(result: Result, section: Section) -> None:
@@ -149,10 +141,9 @@ def describe(result: Result, section: Section) -> None:
         for name in _CURVES for suffix in ("", "_error")}, rows_shown=8)
     if "/clique" in result:
         _compared_cliques(result, section)
-    if "/community" in result:
-        _parts(result, section, temperature, "community", "size")
-    if "/node" in result:
-        _parts(result, section, temperature, "node", "degree")
+    for part in ("community", "node"):
+        if f"/{part}" in result:
+            _parts(result, section, temperature, part)
 
 
 def combine(results: list[Result], section: Section) -> None:

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from ..result import Result
 from ..section import Section
 from ..style import BLUE, GREY, INK, ORANGE, RED
-from ._cooperation import network_name
+from ._cooperation import PLACED, network_name
+from ._placements import describe_placements
 
 # Table 3 of Bruggeman, Weenink and Mak: (n, N_D) -> (N_C, burst).
 _TABLE_3 = {(2, 1): ("0", False), (3, 1): ("1", False), (4, 1): ("2", True), (5, 1): ("3–4", True),
@@ -76,7 +77,16 @@ def _trials(result: Result, section: Section) -> None:
         "n": size, "N_D": defectors, "verdict": verdict, "highest N_C": cooperators}, rows_shown=8)
 
 
+def _placed(result: Result) -> str:
+    if result.text("/threshold/method") == "exact":
+        return "whoever they are"
+    return PLACED[result.option("placement") or "random"]
+
+
 def describe(result: Result, section: Section) -> None:
+    if "/placements" in result:
+        describe_placements(result, section)
+        return
     size, blocking = (result.array(f"/threshold/{name}")
                       for name in ("size", "min_blocking_defectors"))
     share, low, high = (result.array(f"/threshold/{name}") for name in _SHARES)
@@ -84,8 +94,8 @@ def describe(result: Result, section: Section) -> None:
     interval = f" (from {low[last]:.3f} to {high[last]:.3f})" if low[last] < high[last] else ""
     section.title = "How many defectors prevent a burst"
     section.verdict(
-        "found", f"It takes {blocking[last]:,} of {size[last]:,} members to prevent a burst: "
-        f"p_c = {share[last]:.3f}{interval}.",
+        "found", f"It takes {blocking[last]:,} of {size[last]:,} members, {_placed(result)}, to "
+        f"prevent a burst: p_c = {share[last]:.3f}{interval}.",
         f"{network_name(result) or 'Cliques'}, by the {result.text('/threshold/method')} method. "
         f"The mean field has p_c = {result.number('/threshold/mean_field_share'):.3f}.")
     if size.size > 1:
@@ -97,11 +107,13 @@ def describe(result: Result, section: Section) -> None:
 
 
 def combine(results: list[Result], section: Section) -> None:
-    networks = [result for result in results if "/network" in result]
+    networks = [result for result in results
+                if "/network" in result and "/threshold" in result]
     if len(networks) < 2:
         return
     names = [network_name(result) for result in networks]
-    families = np.array([name.split(":")[0] for name in names])
+    families = np.array([f"{name.split(':')[0]}, {_placed(result)}"
+                         for name, result in zip(names, networks)])
     degree = np.array([result.number("/network/ties") * (2 - result.integer("/network/directed"))
                        / result.number("/network/nodes") for result in networks])
     share, low, high = (np.array([result.number(f"/threshold/{name}") for result in networks])
@@ -123,4 +135,5 @@ def combine(results: list[Result], section: Section) -> None:
         axes.legend()
 
     section.table("by-degree", "The same values.", {
-        "network": names, "mean degree": degree, "p_c": share, "from": low, "to": high})
+        "network": names, "defectors": [_placed(result) for result in networks],
+        "mean degree": degree, "p_c": share, "from": low, "to": high})

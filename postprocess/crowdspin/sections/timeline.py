@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..clips import Curve, curve, share, turmoil, turmoil_table
 from ..result import Result
 from ..section import Section
 from ..sources import Array
@@ -15,29 +16,13 @@ _MOST_PANELS = 4
 _MOST_STEPS = 4000
 _LANES = (("de-escalation", GREEN), ("synchrony", BLUE), ("turmoil", ORANGE), ("violence", RED))
 
-Curve = tuple[Array, Array]
 
-
-def _curve(result: Result, kind: str, index: int) -> Curve:
-    first, last = result.array(f"/curves/{kind}/offset", np.s_[index:index + 2])
-    return (result.array(f"/curves/{kind}/time", np.s_[first:last]),
-            result.array(f"/curves/{kind}/level", np.s_[first:last]))
-
-
-def _share(curves: list[Curve], whole: float) -> Curve:
-    """The sum of step functions, as a share of `whole`."""
-    times = np.concatenate([[], *(time for time, _ in curves)])
-    changes = np.concatenate([[], *(np.diff(level, prepend=0) for _, level in curves)])
-    moments, places = np.unique(times, return_inverse=True)
-    return moments, np.cumsum(np.bincount(places, changes)) / max(whole, 1)
-
-
-def _fill(axes: Axes, lane: int, curve: Curve) -> None:
-    time, share = curve
+def _fill(axes: Axes, lane: int, steps: Curve) -> None:
+    time, level = steps
     if time.size > _MOST_STEPS:  # More steps than pixels: keep the highest in each stretch.
         starts = np.unique(np.searchsorted(time, np.linspace(time[0], time[-1], _MOST_STEPS)))
-        time, share = time[starts], np.maximum.reduceat(share, starts)
-    axes.fill_between(time, lane, lane + 0.85 * share, step="post", color=_LANES[lane][1],
+        time, level = time[starts], np.maximum.reduceat(level, starts)
+    axes.fill_between(time, lane, lane + 0.85 * level, step="post", color=_LANES[lane][1],
                       linewidth=0)
 
 
@@ -46,14 +31,13 @@ def _panel(axes: Axes, result: Result, group: int, clip: int) -> None:
         return result.array(f"/timeline/{name}", group)
 
     own, sizes = int(of_group("side")), result.array("/sides/size")
-    others = [side for side in np.flatnonzero(result.array("/sides/clip") == clip) if side != own]
-    size, calming = int(sizes[own]), _curve(result, "deescalation", clip)
-    for lane, curve in enumerate([
-            _share([calming], calming[1].max(initial=1)),
-            _share([_curve(result, "synchrony", own)], size * (size - 1) / 2),
-            _share([_curve(result, "provocation", side) for side in others], sizes[others].sum()),
-            _share([_curve(result, "violence", own)], size)]):
-        _fill(axes, lane, curve)
+    size, calming = int(sizes[own]), curve(result, "deescalation", clip)
+    for lane, steps in enumerate([
+            share([calming], calming[1].max(initial=1)),
+            share([curve(result, "synchrony", own)], size * (size - 1) / 2),
+            turmoil(result, group),
+            share([curve(result, "violence", own)], size)]):
+        _fill(axes, lane, steps)
     axes.axvline(of_group("judged_at"), color=INK, linestyle="--", linewidth=1)
     outcome = "no collective violence" if of_group("max_fighters") else "no violence"
     if of_group("collective"):
@@ -95,6 +79,10 @@ def _clips(result: Result, section: Section) -> None:
         f"defectors are counted, and the bar above it is the lag.{cut}")
     for clip in clips[:_MOST_CLIPS]:
         _clip_figure(result, section, int(clip), names[clip], np.flatnonzero(clip_of == clip))
+    drawn = [np.flatnonzero(clip_of == clip)[:_MOST_PANELS] for clip in clips[:_MOST_CLIPS]]
+    section.table("turmoil", "The turmoil of these groups over time: the share of opponents who "
+                  "provoke, from each second on. crowdspin trace --turmoil reads this table.",
+                  turmoil_table(result, np.concatenate(drawn)), rows_shown=5)
 
 
 def _budgets(result: Result, section: Section) -> None:

@@ -8,16 +8,17 @@ from matplotlib.figure import Figure
 from ..result import Result
 from ..section import Section
 from ..sources import Array
-from ..style import BLUE, INK, RED, number
-from ._cooperation import COOPERATION, describe_group, draw_estimate
+from ..style import BLUE, INK, ORANGE, RED, number
+from ._cooperation import COOPERATION, TURMOIL, burst_rule, describe_group, draw_estimate
+from ._first_movers import describe_first_movers
+from ._waits import describe_waits
 
 
 def _verdict(result: Result, section: Section) -> None:
     source = "/trace/exact" if "/trace/exact" in result else "/trace"
     chance, step = result.array(f"{source}/burst_chance"), result.array("/trace/step")
     mean = result.number(f"{source}/mean_burst_step")
-    detail = (f"A burst has come when {float(result.option('burst-share')):.0%} of the "
-              "conditional cooperators first cooperate at once.")
+    detail = burst_rule(result)
     if math.isfinite(mean):
         detail += f" On average that takes {number(mean)} steps."
     text = f"{chance[-1]:.1%} of runs burst within {step[-1]:,} steps"
@@ -27,22 +28,43 @@ def _verdict(result: Result, section: Section) -> None:
         section.verdict("absent", f"{text}.", detail)
 
 
-def _label_time(axes: Axes, step: Array, temperature: Array) -> None:
+def _observed_turmoil(result: Result, section: Section, temperature: Array) -> None:
+    time = result.array("/trace/time")
+
+    @section.figure("turmoil", "The observed turmoil, and the group's mean cooperation in it with "
+                    "a 95% band.")
+    def draw(figure: Figure) -> None:
+        above, below = figure.subplots(2, sharex=True)
+        above.plot(time, temperature, color=ORANGE, drawstyle="steps-pre")
+        above.set(ylabel=TURMOIL, ylim=(0, None))
+        draw_estimate(below, time, result, "/trace/cooperation", BLUE)
+        below.set(xlabel="time in the table", ylabel="N_C / n", ylim=(-0.02, 1.02))
+
+
+def _label_time(axes: Axes, step: Array, temperature: Array, is_ramp: bool) -> None:
     axes.set_xlabel("Monte Carlo step")
     axes.locator_params("x", nbins=5)
-    if temperature[0] != temperature[-1]:
+    if is_ramp:
         start, slope = temperature[0], (temperature[-1] - temperature[0]) / step[-1]
         axes.secondary_xaxis("top", functions=(
             lambda at: start + slope * at, lambda t: (t - start) / slope)).set_xlabel("turmoil T")
 
 
 def describe(result: Result, section: Section) -> None:
+    if "/wait" in result:
+        describe_waits(result, section)
+        return
     step, temperature = result.array("/trace/step"), result.array("/trace/temperature")
     sampled = "/trace/examples" in result
     section.title = "Cooperation over time"
     _verdict(result, section)
-    ramp = f" to {number(temperature[-1])}" if temperature[0] != temperature[-1] else ""
-    section.paragraph(f"{describe_group(result)} T = {number(temperature[0])}{ramp}.")
+    is_observed = "/trace/time" in result
+    is_ramp = not is_observed and temperature[0] != temperature[-1]
+    ramp = f" to {number(temperature[-1])}" if is_ramp else ""
+    level = "" if is_observed else f" T = {number(temperature[0])}{ramp}."
+    section.paragraph(describe_group(result) + level)
+    if is_observed:
+        _observed_turmoil(result, section, temperature)
 
     if sampled:
         examples = result.array("/trace/examples")[:3]
@@ -67,10 +89,11 @@ def describe(result: Result, section: Section) -> None:
                 axes.plot(step, result.array(f"/trace/exact/{name}"), "--" if sampled else "-",
                           color=RED, label="exact")
             axes.set(ylabel=title, ylim=(-0.02, 1.02))
-            _label_time(axes, step, temperature)
+            _label_time(axes, step, temperature, is_ramp)
         axes.legend(loc="upper left")
 
     section.table("trace", "The same curves.", {"step": step, "T": temperature} | {
         name.replace("_", " "): result.array(f"/trace/{name}") for name in (
             "cooperation", "cooperation_error", "burst_chance", "burst_chance_error")},
         rows_shown=5)
+    describe_first_movers(result, section)

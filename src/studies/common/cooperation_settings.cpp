@@ -14,15 +14,37 @@ void declare_values(settings::Set& set, cooperation::Values& values) {
       .within(1e-3, 1e3);
 }
 
-void ModelSettings::declare(settings::Set& set) {
+void ModelSettings::declare(settings::Set& set, bool searches) {
   using cooperation::EnergyScale;
   using Rule = cooperation::Placement::Rule;
   set.section("Model");
   declare_values(set, values);
   set.add("energy", scale, {{"local", EnergyScale::local}, {"total", EnergyScale::total}},
           "A flip weighs those whom a member senses, or also those who sense it");
-  set.add("placement", placement, {{"random", Rule::random}, {"degree", Rule::degree}},
-          "Who defects: members drawn afresh for each batch, or those whom the most others sense");
+  settings::Choices<Rule> rules;
+  for (const Rule rule : {Rule::random, Rule::degree, Rule::attention, Rule::best}) {
+    if (searches || rule != Rule::best) rules.emplace_back(placement_name(rule), rule);
+  }
+  set.add(
+      "placement", placement, rules,
+      std::string("Who defects: members drawn afresh for each batch, those whom the most others "
+                  "sense, or those who get the most attention, which counts weights") +
+          (searches ? "; best searches for the smallest set" : ""));
+}
+
+std::string placement_name(cooperation::Placement::Rule rule) {
+  constexpr std::array names{"random", "degree", "listed", "attention", "best"};
+  return names[static_cast<std::size_t>(rule)];
+}
+
+std::string_view describe_placement(cooperation::Placement::Rule rule) {
+  constexpr std::array phrases{"placed at random", "placed by degree", "as named",
+                               "placed by the attention that they get", "in the best set found"};
+  return phrases[static_cast<std::size_t>(rule)];
+}
+
+settings::Choices<std::optional<bool>> auto_yes_no() {
+  return {{"auto", std::nullopt}, {"yes", true}, {"no", false}};
 }
 
 void DefectorSettings::declare(settings::Set& set) {

@@ -17,16 +17,22 @@ constexpr std::string_view ensemble_purpose = "cooperation";
 
 void check_population(const Population& population) {
   const std::size_t nodes = population.network->nodes();
-  const auto& [bias, norm, turmoil] = population.traits;
+  const auto& [bias, norm, turmoil, committed] = population.traits;
   const auto& [of_node, names] = population.communities;
   const auto fits = [&](const auto& column) { return column.empty() || column.size() == nodes; };
   const auto all_below = [](const auto& numbers, std::size_t end) {
     return numbers.empty() || std::ranges::max(numbers) < end;
   };
   if (nodes == 0 || !fits(bias) || !fits(norm) || !fits(turmoil) || !fits(of_node) ||
-      !all_below(of_node, names.size()) ||
+      !all_below(of_node, names.size()) || !all_below(committed, nodes) ||
       (population.defectors && !all_below(*population.defectors, nodes))) {
     throw InputError("A population's traits, communities and defectors must fit its nodes.");
+  }
+  for (const network::Node node : committed) {
+    if (population.defectors && std::ranges::count(*population.defectors, node) > 0) {
+      throw InputError("--committed-nodes: {} is a defector too. Give it one role.",
+                       quote(population.network->name(node)));
+    }
   }
 }
 
@@ -43,6 +49,11 @@ void describe_network(Job& job, const Ensemble& ensemble, bool from_file) {
         "Dropped {} and merged {}.{}", count_of(self_ties, "self-tie"), count_of(repeats, "repeat"),
         zero_weights > 0 ? fmt::format(" Dropped {} of weight 0.", count_of(zero_weights, "tie"))
                          : "");
+  }
+  if (const std::size_t committed = ensemble.traits().committed.size(); committed > 0) {
+    job.say("Committed cooperators: {}. Cooperation counts only the others.",
+            with_commas(committed));
+    job.put("/network/committed", committed);
   }
   const auto held = cooperation::held_nodes(network, ensemble.traits());
   if (held.count > 0) {
@@ -71,17 +82,20 @@ Placement choose_defectors(const Job& job, const Population& population, Placeme
   const Network& network = *population.network;
   const double by_share = defectors.share.value_or(0) * static_cast<double>(network.nodes());
   const std::size_t count = defectors.count.value_or(std::llround(by_share));
-  if (count > network.nodes()) {
-    throw InputError("--defectors {} is more than the network's {}. Give at most that many.", count,
-                     count_of(network.nodes(), "member"));
+  const std::size_t uncommitted = network.nodes() - population.traits.committed.size();
+  if (count > uncommitted) {
+    throw InputError(
+        "--defectors {} is more than the network's {}. Give at most that many.", count,
+        count_of(uncommitted, uncommitted < network.nodes() ? "uncommitted member" : "member"));
   }
   return {rule, count};
 }
 
 void describe_defectors(Job& job, const Ensemble& ensemble) {
   const Placement& placement = ensemble.placement();
-  constexpr std::array<std::string_view, 3> rules{", drawn afresh for each batch",
-                                                  ", those of highest degree", ", as named"};
+  constexpr std::array<std::string_view, 4> rules{", drawn afresh for each batch",
+                                                  ", those of highest degree", ", as named",
+                                                  ", those who get the most attention"};
   const bool all_alike = placement.count == 0 || ensemble.as_clique();
   job.say("Unconditional defectors: {} (p = {:.3g}){}.", with_commas(placement.count),
           static_cast<double>(placement.count) / static_cast<double>(ensemble.network().nodes()),
@@ -109,6 +123,7 @@ Catalogue network_datasets() {
         "Members. Of a random network, this group describes the first draw"},
        {"ties", "", "1", input, "Ties, without self-ties or repeats"},
        {"defectors", "", "1", input, "Unconditional defectors; absent where the study places them"},
+       {"committed", "", "1", input, "Committed cooperators, if any were named"},
        {"directed", "", "1", input, "1 if ties have a direction"},
        {"weighted", "", "1", input, "1 if ties have weights"},
        {"redrawn", "", "1", input, "1 if each batch draws its own network"},
@@ -135,8 +150,9 @@ Ensemble make_ensemble(Job& job, const Population& population, const ModelSettin
   return ensemble;
 }
 
-cooperation::Clique require_clique(const Job& job, const Ensemble& ensemble) {
-  job.given().refuse({"replicas", "batches", "placement"}, "to --method exact");
+cooperation::Clique require_clique(const Job& job, const Ensemble& ensemble, bool takes_placement) {
+  job.given().refuse({"replicas", "batches"}, "to --method exact");
+  if (!takes_placement) job.given().refuse({"placement"}, "to --method exact");
   const auto clique = ensemble.as_clique();
   if (!clique) {
     throw InputError(

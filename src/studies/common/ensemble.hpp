@@ -16,6 +16,7 @@ cooperation::Ensemble make_ensemble(Job& job, const Population& population,
                                     const ModelSettings& model, const DefectorSettings& defectors);
 
 /// Refuses what `--method exact` cannot solve, and the settings that it has no use for.
-cooperation::Clique require_clique(const Job& job, const cooperation::Ensemble& ensemble);
+cooperation::Clique require_clique(const Job& job, const cooperation::Ensemble& ensemble,
+                                   bool takes_placement = false);
 
 }  // namespace crowdspin::studies

@@ -16,10 +16,23 @@ Catalogue with_errors(const std::vector<tasks::Dataset>& datasets) {
   return catalogue;
 }
 
+Catalogue with_both_errors(const std::vector<tasks::Dataset>& datasets) {
+  Catalogue catalogue;
+  for (const tasks::Dataset& dataset : datasets) {
+    catalogue.add(with_errors({dataset}));
+    tasks::Dataset plain = catalogue.datasets.back();
+    catalogue.datasets.back().description = "Its error: 1.96 of them each way are a 95% interval";
+    plain.path = dataset.path + "_standard_error";
+    catalogue.datasets.push_back(plain);
+  }
+  return catalogue;
+}
+
 void put_estimates(Job& job, const std::string& path, const cooperation::Estimates& estimates,
                    const tasks::Shape& shape) {
   job.put(path, {estimates.value, shape});
   job.put(path + "_error", {estimates.error, shape});
+  job.put(path + "_standard_error", {estimates.standard_error, shape});
 }
 
 std::string describe_batches(const cooperation::Batches& batches) {

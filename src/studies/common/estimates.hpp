@@ -7,6 +7,8 @@ namespace crowdspin::studies {
 
 /// A dataset, and its errors as PATH_error.
 Catalogue with_errors(const std::vector<tasks::Dataset>& datasets);
+/// With PATH_error, which is widened to give a 95% interval, and the plain PATH_standard_error.
+Catalogue with_both_errors(const std::vector<tasks::Dataset>& datasets);
 void put_estimates(Job& job, const std::string& path, const cooperation::Estimates& estimates,
                    const tasks::Shape& shape);
 

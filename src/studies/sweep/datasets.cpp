@@ -1,6 +1,7 @@
 #include "crowdspin/studies/sweep.hpp"
 #include "studies/common/ensemble.hpp"
 #include "studies/common/estimates.hpp"
+#include "studies/common/parts.hpp"
 
 namespace crowdspin::studies {
 
@@ -16,7 +17,7 @@ const Catalogue& sweep_datasets() {
              {"steps", "", "steps", rounding, "The length of a run"},
              {"replicas", "", "1", rounding, "Runs at each temperature, for Metropolis"},
              {"batches", "", "1", rounding, "The independent batches that they form"}});
-    all.add(with_errors(
+    all.add(with_both_errors(
         {{"/sweep/cooperation", "temperature", "1", estimate,
           "The cooperators N_C as a share of all nodes"},
          {"/sweep/conditional_cooperation", "temperature", "1", estimate,
@@ -26,28 +27,24 @@ const Catalogue& sweep_datasets() {
          {"/sweep/acceptance", "temperature", "1", estimate, "Flips for each step"},
          {"/sweep/critical_temperature", "", "energy", estimate,
           "T_c; NaN without a burst, or if the grid does not span its onset"}}));
-    all.add("/node",
-            {{"name", "node", "text", rounding, "Each node's name"},
-             {"degree", "node", "1", rounding, "How many it senses; absent for a redrawn network"},
-             {"community", "node", "index", rounding, "Its community, if there are several"}});
-    all.add(with_errors({{"/node/cooperation", "temperature node", "1", estimate,
-                          "The share of the time that it cooperates, over all batches, also those "
-                          "in which it was a defector"}}));
-    all.add("/community",
-            {{"name", "community", "text", rounding, "Each community's name, if there are several"},
-             {"size", "community", "1", rounding, "Its members"}});
-    all.add(with_errors({{"/community/cooperation", "temperature community", "1", estimate,
-                          "Their mean cooperation"}}));
+    all.add(parts_datasets());
+    all.add(with_both_errors(
+        {{"/node/cooperation", "temperature node", "1", estimate,
+          "The share of the time that it cooperates, over all batches, also those in which it was "
+          "a defector"},
+         {"/node/conditional_cooperation", "temperature node", "1", estimate,
+          "The same over the runs in which it could cooperate; NaN without any"},
+         {"/community/cooperation", "temperature community", "1", estimate,
+          "The mean cooperation of its members"},
+         {"/community/conditional_cooperation", "temperature community", "1", estimate,
+          "That of its conditional cooperators"}}));
     all.add("/clique",
             {{"size", "clique", "1", rounding, "The members of each compared clique"},
              {"defectors", "clique", "1", rounding, "Its unconditional defectors"},
              {"steps", "clique", "steps", rounding, "The length of its run"},
              {"critical_temperature", "clique", "energy", rounding, "Its T_c"},
              {"cooperation", "clique temperature", "1", rounding, "Its exact cooperation"}});
-    all.add({{},
-             {{"temperature", Kind::values, "/sweep/temperature"},
-              {"node", Kind::values, "/node/name"},
-              {"community", Kind::values, "/community/name"}}});
+    all.add({{}, {{"temperature", Kind::values, "/sweep/temperature"}}});
     return all;
   }();
   return catalogue;

@@ -1,7 +1,6 @@
 #include "studies/sweep/results.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "crowdspin/core/series.hpp"
 #include "crowdspin/core/text.hpp"
@@ -39,7 +38,7 @@ std::string explain_verdict(const SweepPlan& plan, const SweepSummary& summary, 
 
 void say_sweep(Job& job, const SweepPlan& plan, const SweepSummary& summary) {
   constexpr std::size_t most_listed = 10;
-  const auto& [mean, error] = summary.cooperation;
+  const auto& [mean, error, plain] = summary.cooperation;
   const auto best = static_cast<std::size_t>(std::ranges::max_element(mean) - mean.begin());
   for (std::size_t t = 0; t < mean.size(); ++t) {
     if (mean.size() > most_listed && t != best) continue;
@@ -65,8 +64,11 @@ void put_sweep(Job& job, const SweepPlan& plan, const SweepSummary& summary, boo
   put_estimates(job, "/sweep/energy", summary.energy, shape);
   put_estimates(job, "/sweep/susceptibility", summary.susceptibility, shape);
   put_estimates(job, "/sweep/acceptance", summary.acceptance, shape);
-  job.put("/sweep/critical_temperature", summary.critical_temperature);
-  job.put("/sweep/critical_temperature_error", summary.critical_temperature_error);
+  put_estimates(job, "/sweep/critical_temperature",
+                {{summary.critical_temperature},
+                 {summary.critical_temperature_error},
+                 {summary.critical_temperature_standard_error}},
+                {});
   job.put("/sweep/ceiling", summary.ceiling);
   job.put("/sweep/verdict", verdict_name(summary.verdict));
   job.put("/sweep/steps", plan.steps);
@@ -75,33 +77,19 @@ void put_sweep(Job& job, const SweepPlan& plan, const SweepSummary& summary, boo
   say_sweep(job, plan, summary);
 }
 
-void put_parts(Job& job, const Sweeps& sweep, std::span<const cooperation::SweepTally> tallies,
-               const Communities& communities) {
-  const network::Network& network = sweep.plans[0].ensemble.network();
-  const auto put_cooperation = [&](const std::string& group, const Communities& parts) {
-    job.put(group + "/name", parts.names);
-    put_estimates(job, group + "/cooperation",
-                  cooperation_by_part(sweep.batches, tallies, parts.of_node, parts.names.size(),
-                                      sweep.plans[0].ensemble.defector_chance()),
-                  {sweep.plans[0].temperatures.size(), parts.names.size()});
-  };
-
-  Communities singles;
-  std::vector<std::size_t> degrees;
-  for (network::Node node = 0; node < network.nodes(); ++node) {
-    singles.of_node.push_back(node);
-    singles.names.push_back(network.name(node));
-    degrees.push_back(network.degree(node));
-  }
-  put_cooperation("/node", singles);
-  if (!sweep.plans[0].ensemble.redraws_network()) job.put("/node/degree", degrees);
-  if (communities.names.size() < 2) return;
-
-  std::vector<std::size_t> sizes(communities.names.size());
-  for (const std::uint32_t community : communities.of_node) ++sizes[community];
-  job.put("/node/community", communities.of_node);
-  job.put("/community/size", sizes);
-  put_cooperation("/community", communities);
+void put_cooperation_by_part(Job& job, const Sweeps& sweep,
+                             std::span<const cooperation::SweepTally> tallies, const Parts& parts,
+                             std::span<const cooperation::Rarity> rarities) {
+  const std::size_t count = parts.names.size();
+  const tasks::Shape shape{sweep.plans[0].temperatures.size(), count};
+  put_estimates(job, parts.path + "/cooperation",
+                cooperation_by_part(sweep.batches, tallies, parts.of_node, count,
+                                    sweep.plans[0].ensemble.defector_chance(), rarities),
+                shape);
+  put_estimates(
+      job, parts.path + "/conditional_cooperation",
+      conditional_cooperation_by_part(sweep.batches, tallies, parts.of_node, count, rarities),
+      shape);
 }
 
 }  // namespace crowdspin::studies

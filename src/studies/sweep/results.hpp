@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studies/common/ensemble.hpp"
+#include "studies/common/parts.hpp"
 
 namespace crowdspin::studies {
 
@@ -12,8 +12,8 @@ using network::Communities;
 void put_sweep(Job& job, const SweepPlan& plan, const cooperation::SweepSummary& summary,
                bool exact);
 
-/// Stores `/node`, and `/community` if there are several.
-void put_parts(Job& job, const Sweeps& sweep, std::span<const cooperation::SweepTally> tallies,
-               const Communities& communities);
+void put_cooperation_by_part(Job& job, const Sweeps& sweep,
+                             std::span<const cooperation::SweepTally> tallies, const Parts& parts,
+                             std::span<const cooperation::Rarity> rarities);
 
 }  // namespace crowdspin::studies

@@ -1,5 +1,6 @@
 #include "crowdspin/studies/sweep.hpp"
 
+#include "crowdspin/cooperation/rarities.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/network/communities.hpp"
 #include "studies/common/ensemble.hpp"
@@ -13,7 +14,7 @@ namespace {
 using cooperation::ExactSweeps;
 
 double sweep_output_bytes(const SweepPlan& plan, bool by_node) {
-  const std::size_t curves = 11 + (by_node ? 2 * plan.ensemble.network().nodes() : 0);
+  const std::size_t curves = 16 + (by_node ? 6 * plan.ensemble.network().nodes() : 0);
   return static_cast<double>(sizeof(double) * curves * plan.temperatures.size());
 }
 
@@ -28,7 +29,7 @@ void solve_sweep(Job& job, const SweepSettings& settings, const SweepPlan& plan,
 }
 
 void sample_sweep(Job& job, const SweepSettings& settings, const SweepPlan& plan,
-                  Communities communities, std::vector<Stage> stages) {
+                  const Communities& communities, std::vector<Stage> stages) {
   const network::Network& network = plan.ensemble.network();
   const std::size_t count = settings.temperatures.size();
   const auto batches = settings.runs.batches_for(
@@ -46,11 +47,7 @@ void sample_sweep(Job& job, const SweepSettings& settings, const SweepPlan& plan
   job.say("Metropolis: {} at each of {}, with {}.", count_of(plan.steps, "step"),
           count_of(count, "temperature"), describe_batches(batches));
 
-  const bool find_communities = sweep.by_node && communities.names.empty() &&
-                                !network.is_clique() && !plan.ensemble.redraws_network();
-  const auto arcs = static_cast<double>(network.arcs());
-  const Stage louvain{.name = "communities", .task_seconds = 1e-6 * arcs, .task_bytes = 100 * arcs};
-  if (find_communities) stages.insert(stages.begin(), louvain);
+  if (sweep.by_node) plan_parts(stages, plan.ensemble, communities);
   stages.insert(stages.begin(), sweep.stage("metropolis"));
   const double output = sweep_output_bytes(plan, sweep.by_node);
   job.plan(stages, network.bytes() + 2 * output, output,
@@ -59,14 +56,12 @@ void sample_sweep(Job& job, const SweepSettings& settings, const SweepPlan& plan
   const auto tallies = std::move(sweep.run(job.executor(), "metropolis")[0]);
   job.put("/sweep/replicas", batches.replicas());
   job.put("/sweep/batches", batches.count());
-  put_sweep(job, plan, sweep.summarize(0, tallies), false);
-  if (find_communities) {
-    const auto find = [&](Task&) {
-      return network::find_communities(network, job.key("communities"));
-    };
-    communities = Communities::numbered(job.run(louvain, find).rows[0]);
+  const auto rarities = find_rarities(sweep, tallies, job.executor());
+  put_sweep(job, plan, sweep.summarize(0, tallies, rarities), false);
+  if (!sweep.by_node) return;
+  for (const Parts& parts : put_parts(job, plan.ensemble, communities)) {
+    put_cooperation_by_part(job, sweep, tallies, parts, rarities);
   }
-  if (sweep.by_node) put_parts(job, sweep, tallies, communities);
 }
 
 }  // namespace
@@ -76,7 +71,7 @@ void SweepSettings::declare(settings::Set& set) {
   set.add("method", method, {{"metropolis", Method::metropolis}, {"exact", Method::exact}},
           "Sample, or solve a clique's chain");
   runs.declare(set, "32, and more for short runs or few temperatures");
-  set.add("per-node", per_node, {{"auto", std::nullopt}, {"yes", true}, {"no", false}},
+  set.add("per-node", per_node, auto_yes_no(),
           "Store the cooperation of each node and community; auto does up to 10,000 nodes");
   set.add("compare-cliques", compare_cliques, "Cliques to solve exactly and show beside the result")
       .shown_as("SIZE[:DEFECTORS],...")

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "crowdspin/cooperation/sweeps.hpp"
-#include "crowdspin/cooperation/threshold_search.hpp"
+#include "crowdspin/cooperation/aim.hpp"
 #include "crowdspin/core/text.hpp"
 #include "studies/common/columns.hpp"
 #include "studies/common/estimates.hpp"
@@ -12,8 +11,6 @@ namespace crowdspin::studies {
 namespace {
 
 using cooperation::Ensemble;
-using cooperation::SweepPlan;
-using cooperation::Sweeps;
 using cooperation::ThresholdSearch;
 
 /// A group that was judged on the way.
@@ -56,39 +53,6 @@ SolvedClique solve_clique(std::size_t size, const cooperation::Model& model) {
   return solved;
 }
 
-SweepPlan plan_trial(Ensemble ensemble, cooperation::Placement placement, const RunSettings& run) {
-  const std::size_t nodes = ensemble.network().nodes();
-  const std::size_t held = held_nodes(ensemble.network(), ensemble.traits()).count;
-  const std::size_t count = placement.count;
-  ensemble.place(std::move(placement));
-  // Random defectors fall on held nodes too; those of highest degree hardly do.
-  const bool random = ensemble.placement().rule == cooperation::Placement::Rule::random;
-  const std::size_t fixed = std::min(count + held - (random ? count * held / nodes : 0), nodes - 1);
-  auto temperatures = cooperation::temperatures_below(
-      ensemble.model().burst_ceiling(static_cast<double>(fixed) / static_cast<double>(nodes)));
-  return {std::move(ensemble), std::move(temperatures), run.steps_for(nodes)};
-}
-
-std::string round_name(std::size_t round) { return fmt::format("round-{}", round + 1); }
-
-/// Expects the rounds that the search needs if every trial is decided.
-void plan_search(Job& job, std::span<const Ensemble> groups, const cooperation::Batches& batches,
-                 const RunSettings& run) {
-  Sweeps typical{{}, batches};
-  std::size_t largest = 0;
-  for (const Ensemble& group : groups) {
-    typical.plans.insert(typical.plans.end(), ThresholdSearch::trials_in_a_round,
-                         plan_trial(group, {}, run));
-    largest = std::max(largest, group.network().nodes());
-  }
-  std::vector<Stage> stages;
-  for (std::size_t open = std::min<std::size_t>(largest, 500); open > 0; open /= 3) {
-    stages.push_back(typical.stage(round_name(stages.size())));
-  }
-  job.plan(stages, groups[0].network().bytes(), 1e3 * static_cast<double>(groups.size()),
-           "Use fewer --replicas or a smaller group.");
-}
-
 }  // namespace
 
 std::vector<Blocking> solve_thresholds(Job& job, std::span<const Ensemble> cliques) {
@@ -124,36 +88,31 @@ std::vector<Blocking> solve_thresholds(Job& job, std::span<const Ensemble> cliqu
   return found;
 }
 
+cooperation::Batches trial_batches(Job& job, const RunSettings& run, std::string_view length,
+                                   bool one_temperature) {
+  constexpr std::size_t fewest_batches = 16;
+  const std::size_t temperatures = one_temperature ? 1 : cooperation::word_lanes;
+  const auto batches =
+      run.batches_for(temperatures, fewest_batches * cooperation::word_lanes / temperatures, true);
+  if (batches.count() < 2) throw InputError("--replicas: a verdict needs errors. Give 2 or more.");
+  job.say("Metropolis: runs of {}, with {} at each count.", length, describe_batches(batches));
+  return batches;
+}
+
 std::vector<Blocking> sample_thresholds(Job& job, std::span<const Ensemble> groups,
                                         cooperation::Placement::Rule rule, const RunSettings& run) {
-  const auto batches = run.batches_for(cooperation::word_lanes, 16, true);  // One replica in each
-  job.say("Metropolis: runs of {}, with {} at each count of defectors.",
-          groups.size() == 1 || run.steps
-              ? count_of(run.steps_for(groups[0].network().nodes()), "step")
-              : with_commas(run.steps_for(1)) + " steps for each member",
-          describe_batches(batches));
-  if (batches.count() < 2) throw InputError("--replicas: a verdict needs errors. Give 2 or more.");
-  plan_search(job, groups, batches, run);
-
-  std::vector<ThresholdSearch> searches;
-  for (const Ensemble& group : groups) searches.emplace_back(group.network().nodes());
-  for (std::size_t round = 0; round < ThresholdSearch::most_rounds; ++round) {
-    Sweeps sweeps{{}, batches};
-    std::vector<std::size_t> group_of_plan;
-    for (std::size_t group = 0; group < groups.size(); ++group) {
-      for (const std::size_t count : searches[group].next()) {
-        sweeps.plans.push_back(plan_trial(groups[group], {rule, count}, run));
-        group_of_plan.push_back(group);
-      }
-    }
-    if (sweeps.plans.empty()) break;
-    const auto tallies = sweeps.run(job.executor(), round_name(round));
-    for (std::size_t plan = 0; plan < tallies.size(); ++plan) {
-      const auto summary = sweeps.summarize(plan, tallies[plan]);
-      searches[group_of_plan[plan]].record(sweeps.plans[plan].ensemble.placement().count,
-                                           {summary.verdict, std::fmax(summary.peak, 0)});
-    }
+  const auto batches = trial_batches(
+      job, run,
+      groups.size() == 1 || run.steps ? count_of(run.steps_for(groups[0].network().nodes()), "step")
+                                      : with_commas(run.steps_for(1)) + " steps for each member",
+      false);
+  std::vector<cooperation::Lineup> lineups;
+  for (const Ensemble& group : groups) {
+    lineups.push_back({{group, run.steps_for(group.network().nodes())}, rule});
   }
+  job.plan(threshold_stages(lineups, batches), groups[0].network().bytes(),
+           1e3 * static_cast<double>(groups.size()), "Use fewer --replicas or a smaller group.");
+  const auto searches = search_thresholds(lineups, batches, job.executor());
 
   std::vector<Blocking> found;
   std::vector<JudgedGroup> judged;

@@ -20,6 +20,11 @@ struct Blocking {
   }
 };
 
+/// The replicas that judge one count, and a line of the summary on them. They fill the lanes if
+/// they run at `one_temperature`; otherwise each is a batch.
+cooperation::Batches trial_batches(Job& job, const RunSettings& run, std::string_view length,
+                                   bool one_temperature);
+
 /// Both plan the job, and store their evidence.
 std::vector<Blocking> solve_thresholds(Job& job, std::span<const cooperation::Ensemble> cliques);
 std::vector<Blocking> sample_thresholds(Job& job, std::span<const cooperation::Ensemble> groups,

@@ -42,7 +42,7 @@ std::string describe_bursts(const TracePlan& plan, std::span<const double> chanc
   if (half == chances.end()) return text;
   const std::uint64_t step = plan.step_at(half - chances.begin());
   text += fmt::format(", half of all by step {}", with_commas(step));
-  if (plan.ramp.slope() != 0) text += fmt::format(" (T = {:.4g})", plan.ramp.at(step - 1));
+  if (!plan.is_steady()) text += fmt::format(" (T = {:.4g})", plan.temperature_of(step));
   return text;
 }
 
@@ -56,21 +56,6 @@ void put_examples(Job& job, const TracePlan& plan, std::span<const TraceTally> t
 }
 
 }  // namespace
-
-void put_trace_plan(Job& job, const TracePlan& plan) {
-  std::vector<std::uint64_t> steps(plan.points + 1);
-  std::vector<double> temperatures(plan.points + 1);
-  for (std::size_t moment = 0; moment <= plan.points; ++moment) {
-    steps[moment] = plan.step_at(moment);
-    temperatures[moment] = plan.ramp.at(std::max<std::uint64_t>(steps[moment], 1) - 1);
-  }
-  job.put("/trace/step", steps);
-  job.put("/trace/temperature", temperatures);
-  job.say("Runs of {} at T = {:g}{}. A burst is {:g}% of the conditional cooperators at once.",
-          count_of(plan.ramp.steps, "step"), plan.ramp.first,
-          plan.ramp.slope() != 0 ? fmt::format(" to {:g}", plan.ramp.last) : "",
-          100 * plan.goal_share);
-}
 
 void put_sampled_trace(Job& job, const TracePlan& plan, const cooperation::Batches& batches,
                        std::span<const TraceTally> tallies) {
@@ -100,22 +85,26 @@ void put_sampled_trace(Job& job, const TracePlan& plan, const cooperation::Batch
   job.say("Metropolis, with {}: {}.", describe_batches(batches), describe_bursts(plan, burst));
   if (!is_missing(delay.error[0])) {
     job.say("Mean time to a burst: {:.1f} ± {:.1f} steps.", delay.value[0], delay.error[0]);
+  } else if (plan.is_steady() && is_missing(delay.value[0])) {
+    job.say("Not all runs burst, so they give no mean wait. --method splitting does.");
   }
 }
 
 void put_exact_trace(Job& job, const TracePlan& plan, const cooperation::Clique& clique,
                      const cooperation::ExactTraceTally& tally, bool only) {
-  const bool has_mean = plan.ramp.slope() == 0;
+  const bool has_mean = plan.is_steady();
   const double delay =
       has_mean ? clique.mean_steps_to(plan.goal(clique.members()), plan.ramp.first) : missing;
   job.put("/trace/exact/cooperation", tally.cooperation);
   job.put("/trace/exact/burst_chance", tally.burst_chance);
   job.put("/trace/exact/mean_burst_step", delay);
   if (only) {
-    const std::vector<double> none(plan.points + 1);
-    put_estimates(job, "/trace/cooperation", {tally.cooperation, none}, {none.size()});
-    put_estimates(job, "/trace/burst_chance", {tally.burst_chance, none}, {none.size()});
-    put_estimates(job, "/trace/mean_burst_step", {{delay}, {0}}, {});
+    using cooperation::Estimates;
+    put_estimates(job, "/trace/cooperation", Estimates::exact(tally.cooperation),
+                  {plan.points + 1});
+    put_estimates(job, "/trace/burst_chance", Estimates::exact(tally.burst_chance),
+                  {plan.points + 1});
+    put_estimates(job, "/trace/mean_burst_step", Estimates::exact({delay}), {});
   }
   job.say("Exact: {}.", describe_bursts(plan, tally.burst_chance));
   if (std::isfinite(delay))

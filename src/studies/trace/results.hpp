@@ -5,8 +5,6 @@
 
 namespace crowdspin::studies {
 
-void put_trace_plan(Job& job, const cooperation::TracePlan& plan);
-
 void put_sampled_trace(Job& job, const cooperation::TracePlan& plan,
                        const cooperation::Batches& batches,
                        std::span<const cooperation::TraceTally> tallies);

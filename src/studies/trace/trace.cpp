@@ -1,27 +1,16 @@
 #include "crowdspin/studies/trace.hpp"
 
-#include <algorithm>
-#include <cmath>
-
-#include "crowdspin/core/text.hpp"
 #include "studies/common/ensemble.hpp"
+#include "studies/trace/first_movers.hpp"
+#include "studies/trace/plan.hpp"
 #include "studies/trace/results.hpp"
+#include "studies/trace/waits.hpp"
 
 namespace crowdspin::studies {
 namespace {
 
 using cooperation::TracePlan;
 using cooperation::TraceRun;
-
-cooperation::Ramp ramp_through(const std::vector<double>& temperatures, std::uint64_t steps) {
-  const cooperation::Ramp grid{temperatures.front(), temperatures.back(), temperatures.size()};
-  for (std::size_t t = 0; t < temperatures.size(); ++t) {
-    if (std::abs(grid.at(t) - temperatures[t]) > 1e-6 * temperatures[t]) {
-      throw InputError("--temperatures: a ramp is straight. Give one temperature, or FIRST,LAST.");
-    }
-  }
-  return {grid.first, grid.last, steps};
-}
 
 /// Of the exact method, which updates every state at every step, and on a ramp its rates too.
 double exact_trace_seconds(const cooperation::Clique& clique, const cooperation::Ramp& ramp) {
@@ -33,30 +22,50 @@ double exact_trace_seconds(const cooperation::Clique& clique, const cooperation:
 
 void TraceSettings::declare(settings::Set& set) {
   set.add("temperatures", temperatures,
-          "One level of turmoil, or FIRST,LAST for a straight ramp over the run")
+          "One level of turmoil, or FIRST,LAST for a straight ramp over the run. With --turmoil, "
+          "the T at its level 0 and at its top. With --method splitting, any grid")
       .shown_as("T[,T]")
-      .required()
       .above(0)
       .at_most(1e9);
-  set.add("method", method, {{"metropolis", Method::metropolis}, {"exact", Method::exact}},
-          "Sample, or only solve a clique's chain. Small cliques get both by default");
-  runs.declare(set, "2,048");
+  set.add("method", method,
+          {{"metropolis", Method::metropolis},
+           {"exact", Method::exact},
+           {"splitting", Method::splitting}},
+          "Sample runs, or only solve a clique's chain; small cliques get both by default. "
+          "splitting gives the wait for bursts that are too rare for runs to show");
+  runs.declare(set, "2,048. For splitting they are independent estimates, 32 to 256 as needed");
   set.add("points", points, "Moments at which cooperation is stored").within(1, 1e7);
   set.add("burst-share", burst_share,
           "The burst has come when this share of the conditional cooperators first cooperates")
       .above(0)
       .at_most(1);
+  set.add("per-node", per_node, auto_yes_no(),
+          "Store the order in which nodes and communities join; auto does up to 10,000 nodes");
   defectors.declare(set);
   model.declare(set);
+}
+
+void TraceSettings::refuse_idle(const settings::Given& given) const {
+  DefectorSettings::refuse_idle(given);
+  if (method == Method::exact) given.refuse({"per-node"}, "to --method exact");
+  if (method == Method::splitting) {
+    given.refuse({"per-node", "points", "batches"}, "to --method splitting");
+  }
 }
 
 tasks::Results run(const Population& population, const TraceSettings& settings,
                    tasks::Executor& executor) {
   Job job(settings, executor, trace_datasets());
   const auto ensemble = make_ensemble(job, population, settings.model, settings.defectors);
-  const std::uint64_t steps = settings.runs.steps_for(ensemble.network().nodes());
-  const TracePlan plan{ramp_through(settings.temperatures, steps), std::min(settings.points, steps),
-                       settings.burst_share};
+  if (settings.temperatures.empty() && !population.turmoil) {
+    throw InputError("--temperatures is needed, or else a --turmoil table.");
+  }
+  if (settings.method == Method::splitting) {
+    study_waits(job, ensemble, settings);
+    return job.finish();
+  }
+  const TracePlan plan = plan_trace(population, settings);
+  const std::uint64_t steps = plan.ramp.steps;
   const bool sampled = settings.method == Method::metropolis;
   auto clique = sampled ? ensemble.as_clique() : require_clique(job, ensemble);
   constexpr double cheap_seconds = 2;
@@ -64,23 +73,26 @@ tasks::Results run(const Population& population, const TraceSettings& settings,
 
   const auto batches = settings.runs.batches_for(1, 2048, ensemble.varies());
   const auto points = static_cast<double>(plan.points);
-  const Stage sampling{.name = "metropolis",
-                       .tasks = batches.count(),
-                       .task_seconds = 2 * ensemble.batch_seconds(steps),
-                       .task_bytes = ensemble.batch_bytes() + 12 * points,
-                       .row_bytes = 12 * points + 8.0 * cooperation::word_lanes};
+  const double ranked = plan.join_order ? static_cast<double>(ensemble.network().nodes()) : 0;
+  const Stage sampling{
+      .name = "metropolis",
+      .tasks = batches.count(),
+      .task_seconds = 2 * ensemble.batch_seconds(steps),
+      .task_bytes = ensemble.batch_bytes() + 12 * points + 8 * ranked * cooperation::word_lanes,
+      .row_bytes = 12 * points + 8 * (ranked + cooperation::word_lanes)};
   const Stage solving{.name = "exact",
                       .task_seconds = clique ? exact_trace_seconds(*clique, plan.ramp) : 0,
                       .task_bytes = 200 * static_cast<double>(ensemble.network().nodes()),
                       .row_bytes = 16 * points};
   std::vector<Stage> stages;
   if (sampled) stages.push_back(sampling);
+  if (plan.join_order) plan_parts(stages, ensemble, population.communities);
   if (clique) stages.push_back(solving);
   job.plan(stages, ensemble.network().bytes() + (sampled ? sampling.result_bytes() : 0),
-           100 * points + 8 * static_cast<double>(batches.replicas()),
+           120 * points + 64 * ranked + 8 * static_cast<double>(batches.replicas()),
            "Use fewer --replicas or --points, or a smaller --network.");
 
-  put_trace_plan(job, plan);
+  put_trace_plan(job, plan, population.turmoil);
   if (sampled) {
     const auto run_batch = [&](Task& task) {
       auto& state = task.state([&] {
@@ -91,7 +103,12 @@ tasks::Results run(const Population& population, const TraceSettings& settings,
       });
       return cooperation::finish_run(task, state.run, steps);
     };
-    put_sampled_trace(job, plan, batches, job.run(sampling, run_batch).rows);
+    const auto tallies = job.run(sampling, run_batch).rows;
+    put_sampled_trace(job, plan, batches, tallies);
+    if (plan.join_order) {
+      const std::vector<Parts> all = put_parts(job, ensemble, population.communities);
+      for (const Parts& parts : all) put_join_order(job, parts, all[0].names, batches, tallies);
+    }
   }
   if (clique) {
     const auto solve = [&, solved = *clique](Task& task) {

@@ -1,0 +1,93 @@
+#!/usr/bin/python3
+"""Holds `trace` and `threshold` to the exact chain, on more networks than the tests have time for.
+
+    tests/calibration/cooperation.py waits|best|committed|movers [COUNT]
+
+It needs the package on PYTHONPATH, and prints a line for each network.
+"""
+import sys
+import time
+
+import chain
+import crowdspin
+import numpy as np
+
+KINDS = {"irregular": {}, "weighted": {"weighted": True},
+         "directed": {"weighted": True, "directed": True}}
+
+
+def timed(command, ties, **keywords):
+    start = time.process_time()
+    result = command(ties, network_format="matrix", threads=1, **keywords)
+    return result, time.process_time() - start
+
+
+def temperature_for(ties, wait):
+    """The log of the wait is nearly straight in 1/T."""
+    cold, logs = [6.0, 16.0], []
+    for step in range(5):
+        logs.append(np.log(chain.mean_wait(ties, 1 / cold[step])))
+        if step > 0:
+            slope = (logs[-1] - logs[0]) / (cold[step] - cold[0])
+            cold.append(cold[step] + (np.log(wait) - logs[-1]) / slope)
+    return 1 / cold[-1]
+
+
+def waits(count):
+    networks = {"clique": lambda seed: 1 - np.eye(5 + seed % 5)} | {
+        name: lambda seed, kind=kind: chain.random_ties(seed, 7 + seed % 3, **kind)
+        for name, kind in KINDS.items()}
+    misses, covered, slowest = [], [], 0
+    for name, make in networks.items():
+        for seed in range(count):
+            ties = make(seed)
+            for wait in (1e4, 1e7, 1e11, 1e15):
+                temperature = temperature_for(ties, wait)
+                exact = chain.mean_wait(ties, temperature)
+                result, seconds = timed(crowdspin.trace, ties, temperatures=temperature,
+                                        method="splitting", seed=seed + 1)
+                mean, low, high = (result.number(f"/wait/mean_burst_step{end}")
+                                   for end in ("", "_low", "_high"))
+                misses.append(abs(mean / exact - 1))
+                covered.append(low <= exact <= high)
+                slowest = max(slowest, seconds)
+                print(f"{name} {seed}: {exact:.3g} steps, off by {mean / exact - 1:+.1%} "
+                      f"± {high / mean - 1:.1%}, {seconds:.2f} s")
+    print(f"{len(misses)} waits: at most {np.max(misses):.1%} off, {np.mean(covered):.1%} covered, "
+          f"at most {slowest:.1f} s")
+
+
+def sets(count, names, suffices, **keywords):
+    right = 0
+    for seed in range(count):
+        ties = chain.random_ties(seed, 8 + seed % 5, **list(KINDS.values())[seed % 3])
+        result, seconds = timed(crowdspin.threshold, ties, seed=seed + 1, **keywords)
+        found = [int(name) for name in result.texts(names)]
+        is_right = chain.is_smallest(len(ties), found, lambda chosen: suffices(ties, chosen))
+        right += is_right
+        print(f"{len(ties)} nodes: {result.array('/placements/members')}, {is_right}, "
+              f"{seconds:.1f} s")
+    print(f"{right} of {count} are the smallest")
+
+
+def best(count):
+    sets(count, "/threshold/defector_names", lambda ties, held: not chain.bursts(ties, held),
+         placement="best")
+
+
+def committed(count):
+    sets(count, "/committed/names",
+         lambda ties, won: chain.cooperation(ties, 0.02, committed=won) >= 0.5, commit_at=0.02)
+
+
+def movers(count):
+    for keywords in ({}, {"defectors": 3}, {"replicas": 16}, {"steps": 300}):
+        named = sum(crowdspin.trace("clique:12", temperatures=0.2, seed=seed + 1, threads=1,
+                                    **{"steps": 4000, **keywords}).array("/node/first_mover").any()
+                    for seed in range(count))
+        print(f"clique:12 {keywords}: somebody is named in {named} of {count} seeds")
+
+
+if __name__ == "__main__":
+    study = {each.__name__: each for each in (waits, best, committed, movers)}[sys.argv[1]]
+    study(int(sys.argv[2]) if len(sys.argv) > 2 else 20)
