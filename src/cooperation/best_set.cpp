@@ -18,11 +18,11 @@ constexpr std::size_t most_failures = 3;
 /// A batch of a race has these temperatures, and as many replicas.
 constexpr std::size_t race_temperatures = 8;
 
-double entrant_seconds(const Aim& aim) { return 1.2 * aim.group.batch_seconds(aim.steps); }
+double entrant_seconds(const Aim& aim) { return 2 * aim.group.batch_seconds(aim.steps); }
 
 /// As many as run in about a second and a half.
 std::size_t most_entrants(const Aim& aim) {
-  return static_cast<std::size_t>(std::clamp(1.5 / entrant_seconds(aim), 24.0, 1000.0));
+  return static_cast<std::size_t>(std::clamp(1.6 / entrant_seconds(aim), 24.0, 1000.0));
 }
 
 Placement listed(const NodeSet& set) { return {Placement::Rule::listed, set.size(), set}; }

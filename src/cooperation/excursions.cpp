@@ -11,11 +11,10 @@ namespace {
 
 // These limits share out the effort. The means are unbiased whatever they are.
 constexpr std::size_t branching_distance = 12;
-constexpr std::size_t branching_rounds = 128;
 constexpr std::size_t most_branches = 48;
-constexpr std::size_t most_rounds = 400;
-/// A bin is crowded for about this many rounds, and thins out if its walkers stay on.
-constexpr double crowded_rounds = 32;
+constexpr std::size_t most_sweeps = 100;
+/// A bin is crowded for about this many sweeps, and thins out if its walkers stay on.
+constexpr std::size_t crowded_sweeps = 8;
 
 struct Weighted {
   double weight;
@@ -27,7 +26,19 @@ std::size_t bin_at(std::size_t distance) {
   return static_cast<std::size_t>(7 * std::sqrt(static_cast<double>(distance)));
 }
 
-std::size_t steps_in_round(std::size_t members) { return members / 4 + 1; }
+/// Branching looks at every member, so a large group walks sooner.
+std::size_t branching_rounds(const Home& home) { return home.centre.size() == 1 ? 128 : 16; }
+
+/// A quarter of a sweep, but less in groups of some hundred, whose hills are steepest: there
+/// walkers would slide back before they are split.
+std::size_t steps_in_round(std::size_t members) {
+  return 1 +
+         std::min(members / 4, std::max({std::size_t{8}, members / 12, members * members / 2400}));
+}
+
+std::size_t rounds_in(std::size_t sweeps, std::size_t members) {
+  return sweeps * members / steps_in_round(members);
+}
 
 double total_weight(std::span<const Weighted> items) {
   return std::accumulate(items.begin(), items.end(), 0.0,
@@ -85,8 +96,9 @@ double Excursions::advance(WalkerLanes& lanes, std::span<const Home> homes, Rand
   branch(lanes, random, moved);
   walk(lanes, moved);
   near_ = far_ = {};
-  resample(homes[home_].radius == 0 ? moved.merged() : moved, homes, random);
-  if (++round_ == most_rounds) {
+  resample(homes[home_].radius == 0 ? moved.merged() : moved, homes,
+           static_cast<double>(rounds_in(crowded_sweeps, members)), random);
+  if (++round_ >= rounds_in(most_sweeps, members) && near_.size() == 0) {
     for (std::size_t k = 0; k < far_.size(); ++k) strays.add(far_.state(k), far_.weights[k]);
     far_ = {};
   }
@@ -137,7 +149,8 @@ void Excursions::walk(WalkerLanes& lanes, Walkers& moved) {
   }
 }
 
-void Excursions::resample(const Walkers& moved, std::span<const Home> homes, Random& random) {
+void Excursions::resample(const Walkers& moved, std::span<const Home> homes, double crowded_rounds,
+                          Random& random) {
   const Home& home = homes[home_];
   std::vector<std::vector<Weighted>> bins;
   for (std::size_t index = 0; index < moved.size(); ++index) {
@@ -153,7 +166,7 @@ void Excursions::resample(const Walkers& moved, std::span<const Home> homes, Ran
   const auto crowd = static_cast<double>(crowd_);
   // Less than this adds little to the chance of a burst, even if it is sure to lead to one.
   const double least = std::max(to_goal, time / longest_wait) / (crowded_rounds * crowd);
-  const bool branching = home.radius == 0 && round_ < branching_rounds;
+  const bool branching = home.radius == 0 && round_ < branching_rounds(home);
   for (std::size_t bin = 0; bin < bins.size(); ++bin) {
     if (bins[bin].empty()) continue;
     const double weight = total_weight(bins[bin]);

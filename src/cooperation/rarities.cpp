@@ -32,24 +32,42 @@ std::vector<Doubt> find_doubts(const Sweeps& sweep, std::span<const SweepTally> 
     };
     const std::vector<double> measured = levels(&Halves<Averages>::measured);
     const double level = mean(measured);
-    const double matters = standard_error(measured) / sweep.batches.unseen_chance();
+    // By so much it would more than double the error.
+    const double matters = 4 * standard_error(measured) / sweep.batches.unseen_chance();
     if (mean(levels(&Halves<Averages>::burst)) - level > matters) doubts.push_back({t, false});
     // The first half falls short by the mean wait's share of it. An exponential tail of waits that
-    // are twice as long stands for the slowest runs.
+    // are half again as long stands for the slowest runs.
     const double shortfall = level - mean(levels(&Halves<Averages>::collapsed));
     if (shortfall > matters && !sweep.plans[0].ensemble.varies()) {
-      doubts.push_back({t, true, std::exp(-level / (2 * shortfall))});
+      doubts.push_back({t, true, std::exp(-level / (1.5 * shortfall))});
     }
   }
   return doubts;
+}
+
+/// Of each kind, a few evenly spaced ones up to the hottest. They ascend in temperature.
+std::vector<Doubt> choose_probes(std::vector<Doubt> doubts,
+                                 const std::vector<double>& temperatures) {
+  constexpr std::size_t most_of_a_kind = 5;
+  std::ranges::stable_sort(doubts, {},
+                           [&](const Doubt& one) { return temperatures[one.temperature]; });
+  std::vector<Doubt> probes;
+  for (const bool collapse : {false, true}) {
+    std::size_t hotter = std::ranges::count(doubts, collapse, &Doubt::collapse);
+    const std::size_t stride = (hotter + most_of_a_kind - 1) / most_of_a_kind;
+    for (const Doubt& doubt : doubts) {
+      if (doubt.collapse == collapse && --hotter % stride == 0) probes.push_back(doubt);
+    }
+  }
+  return probes;
 }
 
 }  // namespace
 
 double escape_chance(const Group& group, double temperature, std::uint64_t steps, bool from_burst,
                      const RandomKey& key) {
-  constexpr std::size_t crowd = 32;
-  constexpr double least_chance = 1e-6;
+  constexpr std::size_t crowd = 16;
+  constexpr double least_chance = 1e-5;
   WalkerLanes lanes(group, temperature, key);
   const std::size_t members = lanes.members();
   Walkers ends = lanes.states();
@@ -84,18 +102,24 @@ std::vector<Rarity> find_rarities(const Sweeps& sweep, std::span<const SweepTall
   if (doubts.empty()) return rarities;
   // No placement of defectors bursts sooner than the group without them.
   if (ensemble.varies()) ensemble.place({});
+  const std::vector<Doubt> probes = choose_probes(doubts, plan.temperatures);
   const auto rate = [&](tasks::Task& task) {
-    const Doubt& doubt = doubts[task.index()];
-    return escape_chance(*ensemble.group(0), plan.temperatures[doubt.temperature], plan.steps,
-                         doubt.collapse,
-                         ensemble.run_key(2 * doubt.temperature + (doubt.collapse ? 1 : 0)));
+    const Doubt& probe = probes[task.index()];
+    return escape_chance(*ensemble.group(0), plan.temperatures[probe.temperature], plan.steps,
+                         probe.collapse, ensemble.run_key(task.index()));
   };
-  const tasks::Stage stage{.name = "rates", .tasks = doubts.size(), .task_seconds = 0.01};
+  const tasks::Stage stage{.name = "rates", .tasks = probes.size(), .task_seconds = 0.01};
   const std::vector<double> chances = executor.run(stage, rate).rows;
-  for (std::size_t k = 0; k < doubts.size(); ++k) {
-    Rarity& rarity = rarities[doubts[k].temperature];
-    (doubts[k].collapse ? rarity.collapse : rarity.burst) = std::min(
-        (rate_margin * chances[k] + doubts[k].late_chance) / sweep.batches.unseen_chance(), 1.0);
+  for (const Doubt& doubt : doubts) {
+    // Escapes grow more frequent with T, so the coldest probe that is no colder bounds them.
+    const auto probe = std::ranges::find_if(probes, [&](const Doubt& other) {
+      return other.collapse == doubt.collapse &&
+             plan.temperatures[other.temperature] >= plan.temperatures[doubt.temperature];
+    });
+    const double chance = rate_margin * chances[probe - probes.begin()] + doubt.late_chance;
+    Rarity& rarity = rarities[doubt.temperature];
+    (doubt.collapse ? rarity.collapse : rarity.burst) =
+        std::min(chance / sweep.batches.unseen_chance(), 1.0);
   }
   return rarities;
 }

@@ -144,6 +144,8 @@ WaitTally SplittingRun::tally() const {
   const auto end = static_cast<double>(default_steps(lanes_.chains.group->nodes));
   WaitTally tally;
   tally.lasting_share = lasting_share();
+  tally.homes = homes_.size();
+  tally.cost = cost_ + static_cast<double>(plain_.steps_done());
   tally.seen.resize(plan_.horizons.size());
   for (const double burst : plain_.tally().burst_step) {
     tally.early_steps += std::fmin(burst, end) / word_lanes;
@@ -152,7 +154,7 @@ WaitTally SplittingRun::tally() const {
       tally.seen[h] += burst <= plan_.horizons[h] ? 1.0 / word_lanes : 0;
     }
   }
-  tally.continued = tally.modelled = tally.seen;
+  tally.later = tally.modelled = std::vector<double>(tally.seen.size());
   if (lanes_.members() == 0) tally.later_steps = INFINITY;
   if (ways_.empty()) return tally;
   if (journeys_.empty()) {
@@ -174,7 +176,7 @@ WaitTally SplittingRun::tally() const {
   const auto chances = chain(journey_ > 0).end_chances(start, tally.later_steps, horizons);
   for (std::size_t h = 0; h < tally.seen.size(); ++h) {
     tally.modelled[h] = chances[h];
-    tally.continued[h] += tally.survival * chances[tally.seen.size() + h];
+    tally.later[h] = chances[tally.seen.size() + h];
   }
   return tally;
 }

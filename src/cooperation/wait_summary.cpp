@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -10,15 +11,51 @@
 namespace crowdspin::cooperation {
 namespace {
 
-/// [estimate, horizon]. Plain runs give the chance where they saw enough bursts.
-Matrix<double> chances_of(const std::vector<WaitTally>& tallies) {
+// Splitting estimates a rate without bias, and so the mean of its waits is too long. Estimates of
+// one group are therefore pooled as rates. Those of different groups are averaged as they are.
+
+/// Where the group moves through several homes, the journeys drawn add a noise that is even in the
+/// wait. The truth then lies between the two means, and the error spans their gap.
+Estimates pooled_mean(const std::vector<WaitTally>& tallies, const Batches& batches, bool varies) {
+  const Matrix<double> columns = stack(tallies, [](const WaitTally& tally) {
+    const double rate = tally.survival > 0 ? tally.survival / tally.later_steps : 0;
+    return std::array{tally.early_steps, tally.survival, tally.survival * tally.later_steps, rate};
+  });
+  const bool one_home = std::ranges::max(each(tallies, &WaitTally::homes)) <= 1;
+  const double way = varies ? 0 : one_home ? 1 : 0.5;
+  const Estimates found = jackknife(batches, columns, {}, [&](std::span<const double> means) {
+    const double by_waits = means[0] + means[2];
+    const double by_rates = means[0] + (means[3] > 0 ? means[1] * means[1] / means[3] : 0);
+    const double pooled = by_waits * std::pow(by_rates / by_waits, way);
+    return std::vector{pooled, way == 0.5 ? pooled * std::log(by_waits / pooled) : 0};
+  });
+  // Flips' chances come from exponents in single precision, which add up to the log of the wait.
+  const double rounding = 3e-7 * found.value[0] * std::log(found.value[0]);
+  const double gap = found.value[1] / normal_quantile(0.975);
+  return {{found.value[0]}, {std::hypot(found.error[0], gap, rounding)}, {found.standard_error[0]}};
+}
+
+/// Plain runs give the chance as far as they go, if they saw enough bursts.
+Estimates pooled_chances(const std::vector<WaitTally>& tallies, const Batches& batches,
+                         bool varies) {
   constexpr double enough_bursts = 30;
-  Matrix<double> chances = stack(tallies, &WaitTally::continued);
   const Matrix<double> seen = stack(tallies, &WaitTally::seen);
-  for (std::size_t h = 0; h < chances.columns(); ++h) {
-    if (mean(seen.column(h)) * static_cast<double>(tallies.size() * word_lanes) >= enough_bursts)
-      break;
-    for (std::size_t k = 0; k < tallies.size(); ++k) chances(k, h) = tallies[k].modelled[h];
+  const double few = enough_bursts / static_cast<double>(tallies.size() * word_lanes);
+  Estimates chances;
+  for (std::size_t h = 0; h < seen.columns(); ++h) {
+    // Where hardly a run outlasts the plain ones, there is no model.
+    const bool modelled =
+        mean(seen.column(h)) < few && mean(each(tallies, &WaitTally::survival)) > 0.5;
+    const Matrix<double> columns = stack(tallies, [&](const WaitTally& tally) {
+      const double open = modelled && tally.survival > 0 ? 1 : tally.survival;
+      const double chance = std::min((modelled ? tally.modelled : tally.later)[h], 1 - 1e-15);
+      return std::array{modelled && tally.survival > 0 ? 0 : tally.seen[h], open,
+                        open * (varies ? chance : -std::log1p(-chance))};
+    });
+    chances.append(jackknife(batches, columns, {}, [&](std::span<const double> means) {
+      if (varies || means[1] <= 0) return std::vector{means[0] + means[2]};
+      return std::vector{means[0] - means[1] * std::expm1(-means[2] / means[1])};
+    }));
   }
   return chances;
 }
@@ -62,18 +99,22 @@ double median_wait(const Wait& wait, const std::vector<double>& horizons) {
                    (std::numbers::ln2 - hazard(after - 1)) / (hazard(after) - hazard(after - 1)));
 }
 
-Wait summarize_wait(const std::vector<WaitTally>& tallies, const std::vector<double>& horizons) {
+Wait summarize_wait(const std::vector<WaitTally>& tallies, const std::vector<double>& horizons,
+                    bool varies) {
   const Batches batches(tallies.size(), word_lanes);  // One estimate in each.
-  const std::vector<double> means = each(tallies, &WaitTally::mean);
-  Wait wait{.mean = jackknife(batches, Matrix<double>::of_rows(means.size(), means)),
-            .chances = jackknife(batches, chances_of(tallies)),
+  Wait wait{.mean = pooled_mean(tallies, batches, varies),
+            .chances = pooled_chances(tallies, batches, varies),
             .lasting_share = mean(each(tallies, &WaitTally::lasting_share)),
-            .estimates = tallies.size()};
+            .estimates = tallies.size(),
+            .cost = mean(each(tallies, &WaitTally::cost))};
   // Estimates of a wait are skewed to the right, so the interval is even on a log scale.
   const double factor = std::exp(normal_quantile(0.975) * wait.mean.error[0] / wait.mean.value[0]);
   wait.low = wait.mean.value[0] / factor;
   wait.high = wait.mean.value[0] * factor;
-  if (std::isinf(mean(means))) {
+  const auto means = each(tallies, [](const WaitTally& tally) {
+    return tally.early_steps + tally.survival * tally.later_steps;
+  });
+  if (std::isinf(std::ranges::max(means))) {
     wait.mean = Estimates::exact({INFINITY});
     wait.low = wait.high = INFINITY;
   } else if (!std::ranges::all_of(tallies, &WaitTally::complete)) {

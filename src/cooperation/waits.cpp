@@ -12,13 +12,17 @@ namespace {
 
 /// So that an estimate is within a tenth of the wait by four standard errors.
 constexpr double wanted_relative_error = 0.025;
+/// About a minute of one core, after which a temperature gets no more estimates.
+constexpr double most_cost = 4e8;
 
 /// How many estimates a wait should have next. Their number at most quadruples in a round.
 std::size_t estimates_wanted(const Wait& wait, std::size_t most) {
   const double excess = wait.mean.standard_error[0] / wait.mean.value[0] / wanted_relative_error;
   if (!(excess > 1)) return wait.estimates;
   const double growth = std::clamp(excess * excess, 1.5, 4.0);
-  return std::min(static_cast<std::size_t>(growth * static_cast<double>(wait.estimates)), most);
+  return std::min(static_cast<std::size_t>(std::min(growth * static_cast<double>(wait.estimates),
+                                                    most_cost / wait.cost)),
+                  most);
 }
 
 }  // namespace
@@ -61,7 +65,8 @@ std::vector<Wait> Waits::sample(tasks::Executor& executor, std::size_t fewest,
     for (std::size_t k = 0; k < rows.size(); ++k) {
       tallies[wanted[k].first].push_back(std::move(rows[k]));
     }
-    waits = each(tallies, [&](const auto& own) { return summarize_wait(own, horizons); });
+    waits = each(tallies,
+                 [&](const auto& own) { return summarize_wait(own, horizons, ensemble.varies()); });
   }
 }
 

@@ -7,6 +7,7 @@ import math
 from pathlib import Path
 
 import numpy as np
+import scipy.sparse
 
 
 def random_ties(seed, nodes, weighted=False, directed=False, density=0.3):
@@ -97,12 +98,15 @@ def join_ranks(ties, temperature):
 def cooperation(ties, temperature, defectors=(), committed=()):
     """That of the conditional cooperators, at 125 moments of a default run's second half."""
     moves, cooperators = transitions(ties, temperature, defectors, committed)
-    stride = np.linalg.matrix_power(one_step(moves), 4 * len(ties))
-    chances, levels = stride[0], []
-    for _ in range(250):
-        levels.append(chances @ cooperators / cooperators[-1])
-        chances = chances @ stride @ stride
-    return np.mean(levels[125:])
+    step = scipy.sparse.csr_matrix(one_step(moves).T)
+    chances, levels = np.eye(1, len(moves))[0], []
+    while len(levels) < 250:
+        before = chances
+        for _ in range(8 * len(ties)):
+            chances = step @ chances
+        is_settled = abs(chances - before).sum() < 1e-6
+        levels += [chances @ cooperators / cooperators[-1]] * (250 if is_settled else 1)
+    return np.mean(levels[125:250])
 
 
 def bursts(ties, defectors):

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "cooperation/sampled.hpp"
+#include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::cooperation {
 namespace {
@@ -21,6 +22,8 @@ TEST(Jackknife, WidensTheStandardErrorByStudentsT) {
   const Estimates found = jackknife(Batches(16, 1, 16), means);
   EXPECT_NEAR(found.error[0], 0.5 / std::sqrt(15) * 2.131450 / 1.959964, 1e-6);
   EXPECT_NEAR(found.error[1], 1.0 / 16 * 4.302653 / 1.959964, 1e-6) << "one outlying batch";
+  EXPECT_NEAR(found.standard_error[0], 0.5 / std::sqrt(15), 1e-12);
+  EXPECT_NEAR(found.standard_error[1], 1.0 / 16, 1e-12);
 }
 
 TEST(Jackknife, GivesTheRuleOfThreeForAnOutcomeThatWasNotSeen) {
@@ -92,6 +95,36 @@ TEST(Intervals, CoverItWhereBurstsOrCollapsesAreBrief) {
   EXPECT_THAT(measure_coverage({5, 2}, {0.06, 0.1, 0.12, 0.14, 0.2}, 16).cooperation,
               Each(Ge(920)));
   EXPECT_THAT(measure_coverage({5, 0}, {0.2, 0.25, 0.3, 0.35}, 16).cooperation, Each(Ge(920)));
+}
+
+// The spread of 200 seeds is known to 5%, and a coverage of 95% falls below 179 once in 2,000.
+TEST(Intervals, StayNarrowWhereRatesRuleOutACollapseOrABurst) {
+  const Clique clique{20, 4};
+  const std::vector temperatures{0.07, 0.09, 0.2, 0.22, 0.25, 0.5};
+  const SweepSummary exact = solve(clique, temperatures, 40'000);
+  Matrix<double> misses(200, temperatures.size());
+  Matrix<double> errors = misses;
+  for (std::size_t seed = 0; seed < misses.rows(); ++seed) {
+    const auto group = fixed_group(network::Network::clique(20), {0, 1, 2, 3}, {}, {}, seed + 1);
+    const Estimates found =
+        sample(group, temperatures, Batches(16, temperatures.size(), 16), 40'000, true)
+            .summary.cooperation;
+    for (std::size_t t = 0; t < temperatures.size(); ++t) {
+      misses(seed, t) = found.value[t] - exact.cooperation.value[t];
+      errors(seed, t) = found.error[t];
+    }
+  }
+  for (std::size_t t = 0; t < temperatures.size(); ++t) {
+    int covered = 0;
+    for (std::size_t seed = 0; seed < misses.rows(); ++seed) {
+      covered += std::abs(misses(seed, t)) <= 1.96 * errors(seed, t) ? 1 : 0;
+    }
+    EXPECT_GE(covered, 179) << temperatures[t];
+    // Rates have a margin of 4. One member in one of 60 snapshots of an unseen replica stays.
+    const double rare_flip = Batches(16, 1).unseen_chance() / (20 * 60) / 1.96;
+    const double spread = standard_deviation(misses.column(t));
+    EXPECT_LT(mean(errors.column(t)), std::hypot(4 * spread, rare_flip)) << temperatures[t];
+  }
 }
 
 }  // namespace

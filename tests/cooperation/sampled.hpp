@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crowdspin/cooperation/sweeps.hpp"
+#include "crowdspin/cooperation/rarities.hpp"
 #include "crowdspin/tasks/memory_executor.hpp"
 
 namespace crowdspin::cooperation {
@@ -26,11 +26,12 @@ inline Ensemble fixed_group(network::Network network, const std::vector<network:
 }
 
 inline Sampled sample(const Ensemble& group, const std::vector<double>& temperatures,
-                      const Batches& batches, std::uint64_t steps) {
+                      const Batches& batches, std::uint64_t steps, bool narrow = false) {
   tasks::MemoryExecutor executor;
   const Sweeps sweep{{{group, temperatures, steps}}, batches, true};
   const std::vector<SweepTally> tallies = sweep.run(executor, "sampled")[0];
-  return {tallies, sweep.summarize(0, tallies)};
+  const auto rarities = narrow ? find_rarities(sweep, tallies, executor) : std::vector<Rarity>();
+  return {tallies, sweep.summarize(0, tallies, rarities)};
 }
 
 inline SweepSummary solve(const Clique& clique, const std::vector<double>& temperatures,

@@ -68,7 +68,8 @@ class Excursions {
  private:
   void branch(WalkerLanes& lanes, Random& random, Walkers& moved);
   void walk(WalkerLanes& lanes, Walkers& moved);
-  void resample(const Walkers& moved, std::span<const Home> homes, Random& random);
+  void resample(const Walkers& moved, std::span<const Home> homes, double crowded_rounds,
+                Random& random);
 
   std::size_t home_ = 0;
   std::size_t goal_ = 0;

@@ -6,7 +6,7 @@ namespace crowdspin::cooperation {
 
 /// The chance that a group leaves all-defect within `steps`, for a state that lasts or for one in
 /// which half of the members cooperate; or with `from_burst` that it leaves all-cooperate so. It is
-/// a rough estimate by splitting, and at least one in a million.
+/// a rough estimate by splitting, and at least one in 100,000.
 double escape_chance(const Group& group, double temperature, std::uint64_t steps, bool from_burst,
                      const RandomKey& key);
 

@@ -23,16 +23,17 @@ struct WaitTally {
   double later_steps = 0;    ///< Their mean further wait. Infinite if no member can cooperate.
   bool complete = true;      ///< Otherwise the further wait is at least as long.
   double lasting_share = 0;  ///< Of the members, who still cooperate a while after all did.
+  std::size_t homes = 0;
+  double cost = 0;  ///< In steps of the kernel.
   // For each horizon.
-  std::vector<double> seen;       ///< The share of the plain runs that had burst.
-  std::vector<double> continued;  ///< The same, with the bursts after their end.
-  std::vector<double> modelled;   ///< The chance by splitting alone, for where few are seen.
-
-  [[nodiscard]] double mean() const { return early_steps + survival * later_steps; }
+  std::vector<double> seen;      ///< The share of the plain runs that had burst.
+  std::vector<double> later;     ///< The chance that one that outlasted them bursts by then.
+  std::vector<double> modelled;  ///< The chance by splitting alone, for where few are seen.
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(early_steps, survival, later_steps, complete, lasting_share, seen, continued, modelled);
+    archive(early_steps, survival, later_steps, complete, lasting_share, homes, cost, seen, later,
+            modelled);
   }
 };
 

@@ -15,6 +15,7 @@ struct Wait {
   double median = 0;
   double lasting_share = 0;  ///< Of the members, who still cooperate a while after all did.
   std::size_t estimates = 0;
+  double cost = 0;  ///< Of each, in steps of the kernel.
 };
 
 /// Waits at several temperatures. A task is one `SplittingRun`, or one solution.
@@ -25,7 +26,8 @@ struct Waits {
   std::vector<double> horizons;  ///< Whole numbers of steps, ascending.
 
   [[nodiscard]] tasks::Stage sampling(std::size_t estimates) const;
-  /// Makes `fewest` estimates at each temperature, and up to `most` where they vary much.
+  /// Makes `fewest` estimates at each temperature, and up to `most` where they vary much and cost
+  /// little.
   std::vector<Wait> sample(tasks::Executor& executor, std::size_t fewest, std::size_t most) const;
 
   /// None if the group is too large for it, or varies.
@@ -40,8 +42,9 @@ struct Waits {
 /// Four in a decade, from 100 steps for each node up to 1e18, and `steps` itself.
 std::vector<double> horizons_for(std::size_t nodes, std::uint64_t steps);
 
-/// From independent estimates.
-Wait summarize_wait(const std::vector<WaitTally>& tallies, const std::vector<double>& horizons);
+/// From independent estimates, which are of one group unless it `varies`.
+Wait summarize_wait(const std::vector<WaitTally>& tallies, const std::vector<double>& horizons,
+                    bool varies);
 /// Where the chance passes one half.
 double median_wait(const Wait& wait, const std::vector<double>& horizons);
 

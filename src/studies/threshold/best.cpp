@@ -1,7 +1,6 @@
 #include "studies/threshold/best.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "crowdspin/cooperation/best_set.hpp"
 #include "crowdspin/core/text.hpp"
@@ -62,7 +61,7 @@ void put_placements(Job& job, const Aim& aim, const std::vector<Placed>& all) {
 }
 
 void say_placements(Job& job, const Aim& aim, const std::vector<Placed>& all,
-                    const std::vector<std::string>& names, bool exhaustive) {
+                    const std::vector<std::string>& names, bool exhaustive, std::size_t replicas) {
   const std::string outcome =
       aim.commits() ? fmt::format("set off a burst at T = {:g}", *aim.commit_temperature)
                     : "prevent a burst";
@@ -86,15 +85,16 @@ void say_placements(Job& job, const Aim& aim, const std::vector<Placed>& all,
   }
   constexpr std::size_t most_named = 100;
   job.say("The best set: {}.", list_names(names, most_named));
-  job.say("A sweep on fresh random numbers confirmed it. {} Other sets may do as well.",
-          exhaustive ? "Every set with one member less was tried."
-                     : "The search is not exhaustive, so a smaller set may exist.");
+  job.say(
+      "It was confirmed by a sweep of {} on fresh random numbers. {} Other sets may do as well.",
+      count_of(replicas, "replica"),
+      exhaustive ? "Every set with one member less was tried."
+                 : "The search is not exhaustive, so a smaller set may exist.");
 }
 
-/// Small groups are cheap, and a set of theirs is often within a hair of the threshold.
-std::size_t replicas_to_confirm(std::size_t nodes) {
-  return static_cast<std::size_t>(std::clamp(2e6 / std::pow(nodes, 3), 16.0, 1024.0));
-}
+/// In a small group one member more is a great change, and runs are cheap, so close calls are
+/// settled. In a larger one the set should pass by a margin that any default sweep can see.
+std::size_t replicas_to_confirm(std::size_t nodes) { return nodes <= 16 ? 1024 : 0; }
 
 /// Random placement, then the two rules. Those take equals in a fixed order, so that they name a
 /// set.
@@ -137,7 +137,8 @@ Blocking find_best_placement(Job& job, const Aim& aim, const RunSettings& run) {
   const std::vector<std::string> names = names_of(network, best.members);
   put_placements(job, aim, all);
   job.put(aim.commits() ? "/committed/names" : "/threshold/defector_names", names);
-  say_placements(job, aim, all, names, best.exhaustive);
+  say_placements(job, aim, all, names, best.exhaustive,
+                 (names.size() < known ? confirming : batches).replicas());
   return {network.nodes(), names.size(), all[0].lowest(), names.size()};
 }
 

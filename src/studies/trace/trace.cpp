@@ -12,6 +12,16 @@ namespace {
 using cooperation::TracePlan;
 using cooperation::TraceRun;
 
+/// A member's place in the order hangs on who defects around it, so where runs are short they are
+/// spread over many more draws than their lanes call for.
+cooperation::Batches trace_batches(RunSettings runs, const TracePlan& plan, bool varies) {
+  constexpr std::uint64_t steps_in_all = 40'000'000;
+  if (varies && plan.join_order && !runs.batches && !runs.replicas) {
+    runs.batches = std::min<std::uint64_t>(steps_in_all / plan.ramp.steps, 512);
+  }
+  return runs.batches_for(1, 2048, varies);
+}
+
 /// Of the exact method, which updates every state at every step, and on a ramp its rates too.
 double exact_trace_seconds(const cooperation::Clique& clique, const cooperation::Ramp& ramp) {
   return (ramp.slope() == 0 ? 5e-10 : 2e-9) * static_cast<double>(clique.size + 20) *
@@ -33,7 +43,7 @@ void TraceSettings::declare(settings::Set& set) {
            {"splitting", Method::splitting}},
           "Sample runs, or only solve a clique's chain; small cliques get both by default. "
           "splitting gives the wait for bursts that are too rare for runs to show");
-  runs.declare(set, "2,048. For splitting they are independent estimates, 32 to 256 as needed");
+  runs.declare(set, "2,048. For splitting they are independent estimates, 16 to 256 as needed");
   set.add("points", points, "Moments at which cooperation is stored").within(1, 1e7);
   set.add("burst-share", burst_share,
           "The burst has come when this share of the conditional cooperators first cooperates")
@@ -71,7 +81,7 @@ tasks::Results run(const Population& population, const TraceSettings& settings,
   constexpr double cheap_seconds = 2;
   if (sampled && clique && exact_trace_seconds(*clique, plan.ramp) > cheap_seconds) clique.reset();
 
-  const auto batches = settings.runs.batches_for(1, 2048, ensemble.varies());
+  const auto batches = trace_batches(settings.runs, plan, ensemble.varies());
   const auto points = static_cast<double>(plan.points);
   const double ranked = plan.join_order ? static_cast<double>(ensemble.network().nodes()) : 0;
   const Stage sampling{

@@ -91,13 +91,13 @@ void say_critical_temperatures(Job& job, const Waits& study, const std::vector<W
 }  // namespace
 
 void study_waits(Job& job, const cooperation::Ensemble& ensemble, const TraceSettings& settings) {
-  constexpr std::size_t fewest_estimates = 32;
+  constexpr std::size_t small_group = 100;
   constexpr std::size_t most_estimates = 256;
   const std::size_t nodes = ensemble.network().nodes();
   const std::uint64_t steps = settings.runs.steps_for(nodes);
   const Waits study{ensemble, temperature_grid(settings.temperatures), settings.burst_share,
                     cooperation::horizons_for(nodes, steps)};
-  const std::size_t fewest = settings.runs.replicas.value_or(fewest_estimates);
+  const std::size_t fewest = settings.runs.replicas.value_or(nodes <= small_group ? 32 : 16);
   std::vector<Stage> stages{study.sampling(fewest)};
   if (const auto solving = study.solving()) stages.push_back(*solving);
   job.plan(stages, ensemble.network().bytes(), 4e3 * static_cast<double>(study.temperatures.size()),
