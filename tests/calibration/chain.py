@@ -90,7 +90,8 @@ def join_ranks(ties, temperature):
             if after in index:
                 flow[k, index[after]] -= chance
             else:
-                places[k] += [chance * (after.index(i) + 1 if i in after else (goal + 1 + nodes) / 2)
+                last = (goal + 1 + nodes) / 2
+                places[k] += [chance * (after.index(i) + 1 if i in after else last)
                               for i in range(nodes)]
     return np.linalg.solve(flow, places)[0]
 

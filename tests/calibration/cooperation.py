@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Holds `sweep`, `trace` and `threshold` to the exact chain, on more cases than tests have time for.
+"""Holds `sweep`, `trace` and `threshold` to the exact chain, on more cases than the tests do.
 
     tests/calibration/cooperation.py waits|cliques|plain|best|committed|errors|movers [COUNT]
 
@@ -132,5 +132,6 @@ def movers(count):
 
 
 if __name__ == "__main__":
-    study = {each.__name__: each for each in (waits, cliques, plain, best, committed, errors, movers)}[sys.argv[1]]
+    studies = waits, cliques, plain, best, committed, errors, movers
+    study = {each.__name__: each for each in studies}[sys.argv[1]]
     study(int(sys.argv[2]) if len(sys.argv) > 2 else 20)

@@ -173,7 +173,8 @@ def test_a_clips_turmoil_is_the_same_from_the_result_and_from_its_table():
     side, time = groups["/timeline/side"][chosen], direct["/trace/time"]
     in_clip = groups["/sides/clip"] == groups["/sides/clip"][side]
     opponents = groups["/sides/size"][in_clip].sum() - groups["/sides/size"][side]
-    share = (direct["/trace/temperature"][time <= groups["/timeline/judged_at"][chosen]] - 0.05) / 0.35
+    counted = time <= groups["/timeline/judged_at"][chosen]
+    share = (direct["/trace/temperature"][counted] - 0.05) / 0.35
     assert share.sum() * (time[1] - time[0]) * opponents == pytest.approx(
         groups["/timeline/turmoil"][chosen], rel=0.01)
 

@@ -16,6 +16,8 @@ def _verdict(result: Result, section: Section, names: list[str], aim: str) -> No
     if not names:
         section.verdict("absent", f"It takes nobody to {aim}.",
                         f"{network_name(result)} does as much without any placed member.")
+    elif len(names) not in result.array("/placements/trial/members"):
+        section.verdict("absent", f"No set was found to {aim}, short of everybody.")
     else:
         section.verdict(
             "found", f"The best set found to {aim} has {len(names):,} of {nodes}: "
@@ -41,9 +43,10 @@ def describe_placements(result: Result, section: Section) -> None:
         axes = figure.subplots()
         axes.axhline(0.5, color=GREY, linewidth=1)
         for name, colour in zip(result.texts("/placements/name"), (RED, BLUE, GREEN, ORANGE)):
-            own = placement == name
-            axes.plot(members[own], cooperation[own], color=colour, linewidth=1, label=name)
-            axes.scatter(members[own], cooperation[own], s=20, edgecolors=colour, zorder=3,
+            own, layer = placement == name, 4 if name == "best" else 2
+            axes.plot(members[own], cooperation[own], color=colour, linewidth=1, label=name,
+                      zorder=layer)
+            axes.scatter(members[own], cooperation[own], s=20, edgecolors=colour, zorder=layer + 1,
                          facecolors=np.where(verdict[own] == "undecided", "white", colour))
         axes.set(xlabel=role, ylim=(-0.02, 1.02),
                  ylabel="cooperation of the others" + ("" if commits else ", at its highest"))

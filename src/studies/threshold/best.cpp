@@ -66,7 +66,7 @@ void say_placements(Job& job, const Aim& aim, const std::vector<Placed>& all,
       aim.commits() ? fmt::format("set off a burst at T = {:g}", *aim.commit_temperature)
                     : "prevent a burst";
   if (names.empty()) {
-    job.say("It takes nobody to {}: the group {} as it is.", outcome,
+    job.say("It takes nobody to {}: in these runs the group {} as it is.", outcome,
             aim.commits() ? "bursts" : "never bursts");
     return;
   }

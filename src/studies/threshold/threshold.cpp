@@ -80,6 +80,11 @@ void find_committed(Job& job, const cooperation::Aim& aim, const RunSettings& ru
     throw InputError(
         "--commit-at: from T = {:.4g} on, cooperation is noise and no burst. Give less.", ceiling);
   }
+  if (aim.plan({}).ensemble.group(0)->members.empty()) {
+    throw InputError(
+        "--commit-at: this group can never burst, since every member is a defector or senses "
+        "nobody.");
+  }
   job.put("/network/defectors", aim.defectors.size());
   job.put("/committed/temperature", temperature);
   job.put("/committed/count", find_best_placement(job, aim, run).defectors);
