@@ -77,10 +77,15 @@ def cliques(count):
 def plain(_):
     """On 1,000 nodes, with a wait of several default runs."""
     ties = chain.random_ties(1, 1000, weighted=True, density=0.008)
-    for keywords in ({"method": "splitting"}, {"steps": 100_000_000, "replicas": 512}):
-        result, seconds = timed(crowdspin.trace, ties, temperatures=0.1, **keywords)
-        mean, error = (result.number(f"/trace/mean_burst_step{end}") for end in ("", "_error"))
-        print(f"{keywords}: {mean:.4g} ± {error:.2g} steps, {seconds:.0f} s")
+    result, seconds = timed(crowdspin.trace, ties, temperatures=0.112, method="splitting")
+    print(result.summary.splitlines()[-1], f"{seconds:.0f} s")
+    steps = 20_000_000
+    result, seconds = timed(crowdspin.trace, ties, temperatures=0.112, steps=steps, replicas=1024)
+    # The wait is exponential, so runs that end without a burst count by their length.
+    waited = result.array("/trace/burst_step")
+    bursts = np.isfinite(waited).sum()
+    mean = np.fmin(waited, steps).sum() / bursts
+    print(f"plain runs: {mean:.3g} ± {mean / bursts ** 0.5:.2g} steps, {seconds:.0f} s")
 
 
 def sets(count, names, suffices, **keywords):
