@@ -31,8 +31,9 @@ std::pair<Home, std::size_t> densest_ball(const Walkers& path) {
 
 }  // namespace
 
-Arrival settle(WalkerLanes& lanes, State start, std::size_t goal, std::vector<Home>& homes) {
-  constexpr std::size_t half = 128;  // Sweeps to forget the start, and as many to look around.
+Arrival settle(WalkerLanes& lanes, State start, std::size_t goal, std::vector<Home>& homes,
+               std::size_t patience) {
+  constexpr std::size_t look = 128;  // Sweeps in which a new home is looked for.
   const auto sweep = static_cast<double>(lanes.members());
   Walkers path;
   path.add(start, 1);
@@ -41,7 +42,7 @@ Arrival settle(WalkerLanes& lanes, State start, std::size_t goal, std::vector<Ho
   // The run is that of lane 0. The other lanes only add to the sample of a new home.
   Walkers seen;
   std::uint64_t reached = 0;
-  for (std::size_t sweeps = 0; sweeps < 2 * half; ++sweeps) {
+  for (std::size_t sweeps = 0; sweeps < patience + look; ++sweeps) {
     const double steps = sweep * static_cast<double>(sweeps);
     if (reached % 2 == 1) return {steps};
     const Walkers& now = lanes.states();
@@ -52,14 +53,14 @@ Arrival settle(WalkerLanes& lanes, State start, std::size_t goal, std::vector<Ho
       homes.push_back({{start.begin(), start.end()}});
       return {0, homes.size() - 1, now};
     }
-    if (sweeps >= half) path.add(now.state(0), 1);
-    for (std::size_t lane = 0; sweeps >= half && lane < word_lanes; ++lane) {
+    if (sweeps >= patience) path.add(now.state(0), 1);
+    for (std::size_t lane = 0; sweeps >= patience && lane < word_lanes; ++lane) {
       if ((reached >> lane) % 2 == 0) seen.add(now.state(lane), 1);
     }
     reached |= lanes.step(lanes.members(), goal);
   }
   const auto [home, moment] = densest_ball(path);
-  Arrival arrival{sweep * static_cast<double>(half + moment), homes.size()};
+  Arrival arrival{sweep * static_cast<double>(patience + moment), homes.size()};
   for (std::size_t index = 0; index < seen.size(); ++index) {
     if (home.holds(seen.state(index))) arrival.residents.add(seen.state(index), 1);
   }

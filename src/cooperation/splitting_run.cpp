@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t splitting_crowd = 128;
 constexpr std::size_t most_journeys = 64;
 constexpr std::size_t most_homes = 400;
+/// About the cost of exploring a home. A state that a plain run leaves sooner is walked through.
+constexpr std::size_t sweeps_worth_a_home = 16'000;
 
 /// The cost, in steps of the kernel, after which no more journeys are begun. One that is under way
 /// is given up at 20 times as much.
@@ -110,7 +112,11 @@ void SplittingRun::follow_stray(std::size_t from) {
   Excursions& way = ways_[from];
   const std::size_t stray = draw_index(way.strays.weights, random_);
   const double weight = std::exchange(way.strays.weights[stray], 0);
-  Arrival arrival = settle(lanes_, way.strays.state(stray), goal_, homes_);
+  const State start = way.strays.state(stray);
+  Arrival arrival = homes_.empty() ? settle(lanes_, start, goal_, homes_)
+                                   : settle(lanes_, start, goal_, homes_, sweeps_worth_a_home);
+  if (journeys_.empty()) walked_ += arrival.steps;
+  drawn_ = drawn_ || from > 0 || homes_.size() > 1;
   journey_ += arrival.steps;
   cost_ += arrival.steps;
   way.time += weight * arrival.steps;
@@ -144,7 +150,6 @@ WaitTally SplittingRun::tally() const {
   const auto end = static_cast<double>(default_steps(lanes_.chains.group->nodes));
   WaitTally tally;
   tally.lasting_share = lasting_share();
-  tally.homes = homes_.size();
   tally.cost = cost_ + static_cast<double>(plain_.steps_done());
   tally.seen.resize(plan_.horizons.size());
   for (const double burst : plain_.tally().burst_step) {
@@ -163,6 +168,7 @@ WaitTally SplittingRun::tally() const {
     tally.later_steps = journey_ > longest_wait ? ways_[1].steps_to_frontier() : journey_;
     return tally;
   }
+  tally.rate_share = (drawn_ ? 0.5 : 1) * (1 - walked_ / journeys_[0]);
   // Later journeys draw fewer strays, so they vary less and get more weight.
   const auto count = static_cast<double>(journeys_.size());
   for (std::size_t k = 0; k < journeys_.size(); ++k) {

@@ -14,20 +14,19 @@ namespace {
 // Splitting estimates a rate without bias, and so the mean of its waits is too long. Estimates of
 // one group are therefore pooled as rates. Those of different groups are averaged as they are.
 
-/// Where the group moves through several homes, the journeys drawn add a noise that is even in the
-/// wait. The truth then lies between the two means, and the error spans their gap.
+/// The journeys that are drawn add a noise that is even in the
+/// wait. The truth then lies between the two means, and the error reaches to the nearer.
 Estimates pooled_mean(const std::vector<WaitTally>& tallies, const Batches& batches, bool varies) {
   const Matrix<double> columns = stack(tallies, [](const WaitTally& tally) {
     const double rate = tally.survival > 0 ? tally.survival / tally.later_steps : 0;
     return std::array{tally.early_steps, tally.survival, tally.survival * tally.later_steps, rate};
   });
-  const bool one_home = std::ranges::max(each(tallies, &WaitTally::homes)) <= 1;
-  const double way = varies ? 0 : one_home ? 1 : 0.5;
+  const double way = varies ? 0 : mean(each(tallies, &WaitTally::rate_share));
   const Estimates found = jackknife(batches, columns, {}, [&](std::span<const double> means) {
     const double by_waits = means[0] + means[2];
     const double by_rates = means[0] + (means[3] > 0 ? means[1] * means[1] / means[3] : 0);
     const double pooled = by_waits * std::pow(by_rates / by_waits, way);
-    return std::vector{pooled, way == 0.5 ? pooled * std::log(by_waits / pooled) : 0};
+    return std::vector{pooled, pooled * std::min(way, 1 - way) * std::log(by_waits / by_rates)};
   });
   // Flips' chances come from exponents in single precision, which add up to the log of the wait.
   const double rounding = 3e-7 * found.value[0] * std::log(found.value[0]);

@@ -32,9 +32,10 @@ struct Arrival {
   Walkers residents = {};                ///< If the home is new, a sample of its states.
 };
 
-/// Runs from `start` to the goal or into one of the `homes`. If it finds neither for long, the
-/// place where it lingers is added to them.
-Arrival settle(WalkerLanes& lanes, State start, std::size_t goal, std::vector<Home>& homes);
+/// Runs from `start` to the goal or into one of the `homes`. If it finds neither in `patience`
+/// sweeps, the place where it lingers is added to them.
+Arrival settle(WalkerLanes& lanes, State start, std::size_t goal, std::vector<Home>& homes,
+               std::size_t patience = 128);
 
 /// The ways out of one home, until the next arrival in any home or at the goal.
 ///

@@ -23,7 +23,8 @@ struct WaitTally {
   double later_steps = 0;    ///< Their mean further wait. Infinite if no member can cooperate.
   bool complete = true;      ///< Otherwise the further wait is at least as long.
   double lasting_share = 0;  ///< Of the members, who still cooperate a while after all did.
-  std::size_t homes = 0;
+  /// Roughly how much of that wait's noise is that of a rate, and not of the journeys drawn.
+  double rate_share = 1;
   double cost = 0;  ///< In steps of the kernel.
   // For each horizon.
   std::vector<double> seen;      ///< The share of the plain runs that had burst.
@@ -32,8 +33,8 @@ struct WaitTally {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(early_steps, survival, later_steps, complete, lasting_share, homes, cost, seen, later,
-            modelled);
+    archive(early_steps, survival, later_steps, complete, lasting_share, rate_share, cost, seen,
+            later, modelled);
   }
 };
 
@@ -54,8 +55,8 @@ class SplittingRun {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(plain_, lanes_.chains, random_, homes_, ways_, at_, journey_, journeys_, cost_,
-            finished_);
+    archive(plain_, lanes_.chains, random_, homes_, ways_, at_, journey_, journeys_, cost_, walked_,
+            drawn_, finished_);
   }
 
  private:
@@ -77,6 +78,8 @@ class SplittingRun {
   double journey_ = 0;  ///< Its steps so far.
   std::vector<double> journeys_;
   double cost_ = 0;
+  double walked_ = 0;   ///< The steps of the first journey that were taken one by one.
+  bool drawn_ = false;  ///< Whether journeys hang on the strays that they draw.
   bool finished_;
 };
 
