@@ -59,15 +59,17 @@ Estimates pooled_chances(const std::vector<WaitTally>& tallies, const Batches& b
   return chances;
 }
 
-/// The log of the wait is nearly straight in 1/T (Arrhenius).
+/// The log of the wait is nearly straight in T to the `power` of -1 (Arrhenius).
 double temperature_of_median(std::span<const double> temperatures, std::span<const double> medians,
-                             double horizon) {
+                             double horizon, double power = -1) {
   const auto hot = static_cast<std::size_t>(
       std::ranges::find_if(medians, [&](double median) { return median <= horizon; }) -
       medians.begin());
   if (hot == 0 || hot == medians.size() || !std::isfinite(medians[hot - 1])) return missing;
   const double way = std::log(horizon / medians[hot]) / std::log(medians[hot - 1] / medians[hot]);
-  return 1 / std::lerp(1 / temperatures[hot], 1 / temperatures[hot - 1], way);
+  return std::pow(
+      std::lerp(std::pow(temperatures[hot], power), std::pow(temperatures[hot - 1], power), way),
+      1 / power);
 }
 
 }  // namespace
@@ -126,6 +128,7 @@ Wait summarize_wait(const std::vector<WaitTally>& tallies, const std::vector<dou
 }
 
 Estimates Waits::critical_temperatures(const std::vector<Wait>& waits) const {
+  const auto centres = each(waits, &Wait::median);
   const auto crossings = [&](std::vector<double> Estimates::*error) {
     // The medians share the means' relative errors, which T_c takes on by its slope.
     constexpr double small = 1e-3;
@@ -133,14 +136,21 @@ Estimates Waits::critical_temperatures(const std::vector<Wait>& waits) const {
       const double relative = error != nullptr ? (wait.mean.*error)[0] / wait.mean.value[0] : 0;
       return wait.median * std::exp(small * relative);
     });
-    const auto centres = each(waits, &Wait::median);
     return each(horizons, [&](double horizon) {
       const double centre = temperature_of_median(temperatures, centres, horizon);
       if (error == nullptr) return centre;
       return std::abs(temperature_of_median(temperatures, medians, horizon) - centre) / small;
     });
   };
-  return {crossings(nullptr), crossings(&Estimates::error), crossings(&Estimates::standard_error)};
+  Estimates critical{crossings(nullptr), crossings(&Estimates::error),
+                     crossings(&Estimates::standard_error)};
+  // The interval also reaches to where a straight line in T would cross, for a coarse grid.
+  for (std::size_t h = 0; h < horizons.size(); ++h) {
+    const double other = temperature_of_median(temperatures, centres, horizons[h], 1);
+    critical.error[h] =
+        std::hypot(critical.error[h], (other - critical.value[h]) / normal_quantile(0.975));
+  }
+  return critical;
 }
 
 }  // namespace crowdspin::cooperation
