@@ -11,7 +11,7 @@ import h5py
 from timing import crowdspin, duration, print_header, print_row
 
 CASES = (("karate", 0.08), ("karate", 0.06), ("karate", 0.04), ("karate", 0.025),
-         ("clique:100", 0.17), ("lattice:20:20", 0.09))
+         ("clique:100", 0.17), ("lattice:20:20", 0.06))
 REPLICAS, STEPS = 512, 2_000_000
 
 

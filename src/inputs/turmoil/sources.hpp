@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "crowdspin/inputs/turmoil.hpp"
@@ -11,7 +12,9 @@ struct FocalName {
   std::string clip;
   std::string group;
 
-  auto operator<=>(const FocalName&) const = default;
+  bool operator<(const FocalName& other) const {
+    return std::tie(clip, group) < std::tie(other.clip, other.group);
+  }
 };
 
 /// The index of the only one that --clip and --group leave.
