@@ -12,6 +12,11 @@ SamplerModel::SamplerModel(const Model& model)
       couplings(i, j) = couplings(j, i) = static_cast<float>(model.coupling(i, j));
     }
   }
+  const std::span values = model.potential();
+  for (std::size_t up = 0; up < values.size(); ++up) {
+    potential.push_back(static_cast<float>(values[up] / 2));
+    if (up > 0) rises.push_back(static_cast<float>((values[up] - values[up - 1]) / 2));
+  }
 }
 
 Chains::Chains(std::size_t spins, const RandomKey& key)
@@ -30,11 +35,12 @@ void Chains::start_from(const Patterns& patterns) {
   std::partial_sum(patterns.counts().begin(), patterns.counts().end(), running.begin());
   for (std::size_t chain = 0; chain < count; ++chain) {
     const auto drawn = std::ranges::lower_bound(running, random_.uniform() * running.back());
-    const State state = patterns.state(drawn - running.begin());
-    for (std::size_t i = 0; i < spins_; ++i) {
-      signs_[i][chain] = static_cast<float>(spin_value(state, i));
-    }
+    set_state(chain, patterns.state(drawn - running.begin()));
   }
+}
+
+void Chains::set_state(std::size_t chain, State state) {
+  for (std::size_t i = 0; i < spins_; ++i) signs_[i][chain] = static_cast<float>(spin_value(state, i));
 }
 
 void Chains::set_temperature(std::size_t chain, double temperature) {

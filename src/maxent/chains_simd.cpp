@@ -57,6 +57,31 @@ HWY_INLINE V heat_bath(V field, V slope, const std::uint32_t* random_bits) {
   return hn::IfThenElse(up, hn::Set(d, 1.0F), hn::Set(d, -1.0F));
 }
 
+template <class V>
+HWY_INLINE V look_up(const std::vector<float>& table, V place) {
+  return hn::GatherIndex(Floats(), table.data(), hn::ConvertTo(hn::RebindToSigned<Floats>(), place));
+}
+
+/// Updates one spin in a vector of chains, and returns its change. `field` gains the potential's
+/// part, and `up_spins` stays true.
+template <class V>
+HWY_INLINE V update_spin(const SamplerModel& model, std::size_t spin, V& field, V slope,
+                         const std::uint32_t* random_bits, float* sign, float* up_spins) {
+  const Floats d;
+  const V half = hn::Set(d, 0.5F);
+  const V before = hn::Load(d, sign);
+  const bool is_counted = spin < model.rises.size();
+  if (is_counted) {
+    const V others = hn::Sub(hn::Load(d, up_spins), hn::MulAdd(before, half, half));
+    field = hn::Add(field, look_up(model.rises, others));
+  }
+  const V after = heat_bath(field, slope, random_bits);
+  hn::Store(after, d, sign);
+  const V change = hn::Sub(after, before);
+  if (is_counted) hn::Store(hn::MulAdd(change, half, hn::Load(d, up_spins)), d, up_spins);
+  return change;
+}
+
 using RandomBits = std::array<std::uint32_t, 2 * Chains::count>;
 
 HWY_INLINE void draw_bits(Random& random, RandomBits& bits) {
@@ -69,10 +94,15 @@ HWY_INLINE void draw_bits(Random& random, RandomBits& bits) {
 /// Offers each chain its mirror image, which only the fields tell apart. Strong couplings make
 /// twin valleys, such as all down and all up, between which single flips never pass.
 HWY_INLINE void offer_mirror(const SamplerModel& model, std::span<Lanes> signs, const Lanes& slopes,
-                             const RandomBits& bits, std::span<float> energy_change) {
+                             const Lanes& up_spins, const RandomBits& bits, std::span<float> energy_change) {
   const Floats d;
   for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
     auto pull = hn::Zero(d);
+    if (!model.potential.empty()) {
+      const auto up = hn::Load(d, &up_spins[lane]);
+      const auto down = hn::Sub(hn::Set(d, static_cast<float>(model.rises.size())), up);
+      pull = hn::Sub(look_up(model.potential, up), look_up(model.potential, down));
+    }
     for (std::size_t i = 0; i < signs.size(); ++i) {
       pull = hn::MulAdd(hn::Set(d, model.fields[i]), hn::Load(d, &signs[i][lane]), pull);
     }
@@ -90,26 +120,26 @@ void sweep_chains(const SamplerModel& model, std::span<Lanes> signs, const Lanes
   alignas(64) RandomBits bits;
   Lanes even;
   Lanes odd;
+  Lanes up_spins{};
+  for (const Lanes& spin : signs.first(model.rises.size())) {
+    for (std::size_t chain = 0; chain < Chains::count; ++chain) up_spins[chain] += spin[chain] / 2 + 0.5F;
+  }
   for (std::size_t first = 0; first < signs.size(); first += 2) {
     draw_bits(random, bits);
     pair_fields(model, signs, first, even, odd);
     const auto coupling = hn::Set(d, model.couplings(first, first + 1));
     for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
       const auto slope = hn::Load(d, &slopes[lane]);
-      const auto even_field = hn::Load(d, &even[lane]);
-      const auto even_sign = heat_bath(even_field, slope, &bits[lane]);
-      const auto even_change = hn::Sub(even_sign, hn::Load(d, &signs[first][lane]));
-      const auto odd_field = hn::MulAdd(coupling, even_change, hn::Load(d, &odd[lane]));
-      const auto odd_sign = heat_bath(odd_field, slope, &bits[Chains::count + lane]);
-      const auto odd_change = hn::Sub(odd_sign, hn::Load(d, &signs[first + 1][lane]));
-      hn::Store(even_sign, d, &signs[first][lane]);
-      hn::Store(odd_sign, d, &signs[first + 1][lane]);
+      auto even_field = hn::Load(d, &even[lane]);
+      const auto even_change = update_spin(model, first, even_field, slope, &bits[lane], &signs[first][lane], &up_spins[lane]);
+      auto odd_field = hn::MulAdd(coupling, even_change, hn::Load(d, &odd[lane]));
+      const auto odd_change = update_spin(model, first + 1, odd_field, slope, &bits[Chains::count + lane], &signs[first + 1][lane], &up_spins[lane]);
       const auto gain = hn::MulAdd(even_change, even_field, hn::Mul(odd_change, odd_field));
       hn::StoreU(hn::Sub(hn::LoadU(d, &energy_change[lane]), gain), d, &energy_change[lane]);
     }
   }
   draw_bits(random, bits);
-  offer_mirror(model, signs, slopes, bits, energy_change);
+  offer_mirror(model, signs, slopes, up_spins, bits, energy_change);
   stream = random;
 }
 

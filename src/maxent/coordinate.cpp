@@ -24,25 +24,26 @@ class CoordinateDescent final : public Method {
     std::size_t best = 0;
     double best_gain = 0;
     for (std::size_t k = 0; k < gradient.size(); ++k) {
-      const double gain = gradient[k] * gradient[k] / curvature(moments[k]);
+      const double gain = gradient[k] * gradient[k] / curvature(k, moments[k]);
       if (gain > best_gain) {
         best_gain = gain;
         best = k;
       }
     }
-    move_to_optimum(fit_.model.parameters[best], moments[best], target_[best]);
+    move_to_optimum(best, moments[best]);
     ++fit_.iterations;
   }
 
-  [[nodiscard]] double curvature(double moment) const {
-    return std::max(1 - moment * moment, 1e-15) + fit_.ridge;
+  [[nodiscard]] double curvature(std::size_t k, double moment) const {
+    return std::max(1 - moment * moment, 1e-15) + fit_.ridge_on(k);
   }
 
   /// Adding d to a parameter turns its moment m into (m + tanh d) / (1 + m tanh d).
-  void move_to_optimum(double& parameter, double moment, double target) const {
+  void move_to_optimum(std::size_t k, double moment) {
+ double& parameter = fit_.model.parameters[k];
     for (int round = 0; round < 8; ++round) {
-      const double gap = target - moment - fit_.ridge * parameter;
-      const double move = std::clamp(gap / curvature(moment), -0.5, 0.5);
+      const double gap = target_[k] - moment - fit_.ridge_on(k) * parameter;
+      const double move = std::clamp(gap / curvature(k, moment), -0.5, 0.5);
       parameter += move;
       moment = (moment + std::tanh(move)) / (1 + moment * std::tanh(move));
     }

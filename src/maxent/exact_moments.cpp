@@ -1,10 +1,13 @@
 #include "maxent/exact_moments.hpp"
 
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <mutex>
 
-#include "crowdspin/core/parallel.hpp"
+#include "crowdspin/core/collect.hpp"
+#include "crowdspin/core/team.hpp"
+#include "maxent/method.hpp"
 #include "maxent/state_blocks.hpp"
 
 namespace crowdspin::maxent {
@@ -18,6 +21,12 @@ constexpr auto binomial = [] {
       table[n][k] = table[n - 1][k] + table[n - 1][k - 1];
     }
   }
+  return table;
+}();
+
+constexpr auto up_spins_of = [] {
+  std::array<double, std::size_t{1} << max_block_spins> table{};
+  for (std::size_t state = 0; state < table.size(); ++state) table[state] = std::popcount(state);
   return table;
 }();
 
@@ -57,6 +66,11 @@ struct PartialSums {
   std::size_t spins = 0;
   double top = 0;
   std::vector<double> sums;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(spins, top, sums);
+  }
 };
 
 /// Frees one more spin. Products without it add the two halves, and those with it subtract them.
@@ -88,19 +102,22 @@ PartialSums join_range(std::size_t first, std::size_t count, const Leaf& leaf) {
   return join_halves(down, join_range(first + count / 2, count / 2, leaf));
 }
 
-}  // namespace
-
-ExactMoments exact_moments(const Model& model) {
+/// Of the pairwise terms alone, in all states or in those with `only_up` spins up.
+ExactMoments pairwise_moments(const Model& model, std::optional<int> only_up) {
   const StateBlocks states(model);
   const StateWeights weights(states);
   const std::span masks = masks_of_moments(states.low_spins());
   const std::size_t run = states.blocks() / states.chunks();
-  std::vector<PartialSums> parts(states.chunks());
-  parallel_for(parts.size(), [&](std::size_t chunk) {
+  std::vector<PartialSums> parts = share_out(states.chunks(), [&](std::size_t chunk) {
     Block values;
-    parts[chunk] = join_range(chunk * run, run, [&](std::size_t block) {
-      PartialSums part{states.low_spins(), weights.fill(block, values),
-                       std::vector<double>(masks.size())};
+    return join_range(chunk * run, run, [&](std::size_t block) {
+      PartialSums part{states.low_spins(), -DBL_MAX, std::vector<double>(masks.size())};
+      const int low_up = only_up ? *only_up - std::popcount(block) : 0;
+      if (low_up < 0 || low_up > static_cast<int>(states.low_spins())) return part;
+      part.top = weights.fill(block, values);
+      for (std::size_t state = 0; only_up && state < states.block_size(); ++state) {
+        values[state] = up_spins_of[state] == low_up ? values[state] : 0;
+      }
       transform_weights(values, states.block_size(), max_order);
       for (std::size_t i = 0; i < masks.size(); ++i) part.sums[i] = values[masks[i]];
       return part;
@@ -111,6 +128,33 @@ ExactMoments exact_moments(const Model& model) {
   const double partition = all.sums[0];
   for (double& sum : all.sums) sum *= 1 / partition;
   return {all.top + std::log(partition), std::move(all.sums)};
+}
+
+}  // namespace
+
+// Among the states with one number of up spins, the potential changes nothing.
+ExactMoments exact_moments(const Model& model) {
+  if (!model.has_potential()) return pairwise_moments(model, std::nullopt);
+  const std::vector<ExactMoments> parts = share_out(
+      model.spins + 1, [&](std::size_t up) { return pairwise_moments(model, static_cast<int>(up)); });
+  std::vector<double> shares = each(parts, &ExactMoments::log_partition);
+  add_scaled(shares, 1, model.potential());
+  const double top = std::ranges::max(shares);
+  double sum = 0;
+  for (double& share : shares) sum += share = std::exp(share - top);
+  ExactMoments all{top + std::log(sum), std::vector<double>(parts[0].values.size()),
+                   Matrix<double>(parts.size(), 1 + parameter_count(model.spins))};
+  for (std::size_t up = 0; up < parts.size(); ++up) {
+    add_scaled(all.values, shares[up] / sum, parts[up].values);
+    add_scaled(all.by_up_count.row(up), shares[up] / sum, parts[up].values);
+  }
+  return all;
+}
+
+std::vector<double> ExactMoments::of_parameters(std::size_t spins) const {
+  std::vector<double> moments(values.begin() + 1, values.begin() + 1 + parameter_count(spins));
+  append(moments, by_up_count.column(0));
+  return moments;
 }
 
 std::size_t moment_index(std::size_t spins, std::uint32_t mask) {

@@ -15,10 +15,16 @@ inline constexpr std::size_t max_order = 4;
 struct ExactMoments {
   double log_partition = 0;
   std::vector<double> values;
+  /// With a potential, [up spins, place]: the part of each of the first values, up to the pairs',
+  /// that comes from the states with that many spins up. So the first is their probability.
+  Matrix<double> by_up_count = {};
+
+  /// In the order of the parameters.
+  [[nodiscard]] std::vector<double> of_parameters(std::size_t spins) const;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(log_partition, values);
+    archive(log_partition, values, by_up_count);
   }
 };
 

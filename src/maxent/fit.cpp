@@ -19,7 +19,7 @@ Model independent_model(std::size_t spins, const Moments& moments, double ridge)
 
 std::unique_ptr<Method> exact_method(Model start, Moments target, const FitSettings& settings) {
   if (start.spins > max_exact_spins) throw std::invalid_argument("too many spins for an exact fit");
-  return settings.solver == Solver::coordinate
+  return settings.solver == Solver::coordinate && !start.has_potential()
              ? coordinate_method(std::move(start), std::move(target), settings)
              : newton_method(std::move(start), std::move(target), settings);
 }
@@ -59,10 +59,10 @@ std::string_view name_of(Verdict verdict) {
 Fitter::Fitter(const Patterns& patterns, const FitSettings& settings,
                const std::optional<Model>& start) {
   if (patterns.spins() > max_spins) throw std::invalid_argument("too many spins for a fit");
-  Moments target = moments_of(patterns);
-  Model first = start && settings.solver != Solver::monte_carlo
-                    ? *start
-                    : independent_model(patterns.spins(), target, settings.ridge);
+  Moments target = moments_of(patterns, settings.with_potential);
+  Model independent = independent_model(patterns.spins(), target, settings.ridge);
+  Model first = start.value_or(independent);
+  first.parameters.resize(target.size());
   if (patterns.size() == 0) {
     method_ = std::make_unique<NoSamples>(std::move(first), settings, 0);
   } else if (is_exact(settings.solver)) {
@@ -70,7 +70,7 @@ Fitter::Fitter(const Patterns& patterns, const FitSettings& settings,
   } else if (settings.solver == Solver::pseudolikelihood) {
     method_ = pseudolikelihood_method(std::move(first), patterns, target, settings, 0.005);
   } else {
-    method_ = monte_carlo_method(std::move(first), patterns, std::move(target), settings);
+    method_ = monte_carlo_method(std::move(independent), start ? std::optional(first) : start, patterns, std::move(target), settings);
   }
 }
 

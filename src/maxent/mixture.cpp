@@ -50,6 +50,12 @@ std::size_t mixture_size(std::size_t spins) {
   return std::min(std::max<std::size_t>(parameter_count(spins), 4096), (1U << 25) / spins);
 }
 
+Patterns thinned(const Patterns& states, double count) {
+  Patterns few(states.spins());
+  add_thinned(few, states, priorities_of(states), count, states.samples());
+  return few;
+}
+
 Patterns mixture_of(const Patterns& states, const Patterns& data) {
   Patterns mixture(states.spins());
   const auto count = static_cast<double>(mixture_size(states.spins()));

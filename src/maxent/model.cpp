@@ -1,5 +1,6 @@
 #include "crowdspin/maxent/model.hpp"
 
+#include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/series.hpp"
 #include "maxent/pattern_sums.hpp"
 
@@ -16,7 +17,7 @@ Matrix<double> pair_matrix(std::size_t spins, std::span<const double> packed) {
 }
 
 double Model::energy(State state) const {
-  double energy = 0;
+  double energy = has_potential() ? -potential()[count_up(state)] : 0;
   for (std::size_t i = 0; i < spins; ++i) {
     double field = parameters[i];
     for (std::size_t j = 0; j < i; ++j) field += coupling(i, j) * spin_value(state, j);
@@ -25,8 +26,14 @@ double Model::energy(State state) const {
   return energy;
 }
 
+Model Model::with_potential() const {
+  Model model = *this;
+  model.parameters.resize(parameter_count(spins) + spins + 1);
+  return model;
+}
+
 double Model::negative_coupling_share() const {
-  const auto pairs = std::span(parameters).subspan(spins);
+  const auto pairs = std::span(parameters).first(parameter_count(spins)).subspan(spins);
   const auto negative = std::ranges::count_if(pairs, [](double value) { return value < 0; });
   return pairs.empty() ? missing
                        : static_cast<double>(negative) / static_cast<double>(pairs.size());
@@ -46,14 +53,15 @@ std::vector<double> Model::zero_one_parameters() const {
   return result;
 }
 
-std::vector<double> moments_of(const Patterns& patterns) {
+std::vector<double> moments_of(const Patterns& patterns, bool for_potential) {
   const std::size_t width = padded_row(patterns.spins());
   const auto weighted = [&](std::size_t index, const double* signs, double* row) {
     const double count = patterns.counts()[index];
     for (std::size_t i = 0; i < width; ++i) row[i] = count * signs[i];
-    return 0.0;
+    return PatternValue{};
   };
   std::vector<double> moments = sum_over_patterns(patterns, 0.5, weighted).sums;
+  if (for_potential) append(moments, patterns.up_counts());
   if (patterns.samples() == 0) return moments;
   for (double& moment : moments) moment /= patterns.samples();
   return moments;
@@ -67,7 +75,7 @@ std::vector<double> pattern_energies(const Model& model, const Patterns& pattern
   for (std::size_t index = 0; index < patterns.size(); ++index) {
     local.compute(patterns.state(index), fields.data());
     expand_signs(patterns.state(index), model.spins, signs.data());
-    energies[index] = local.energy(signs.data(), fields.data());
+    energies[index] = local.energy(signs.data(), fields.data()) - local.potential(patterns.state(index));
   }
   return energies;
 }

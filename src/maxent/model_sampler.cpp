@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "crowdspin/core/parallel.hpp"
+#include "crowdspin/core/team.hpp"
 #include "maxent/state_blocks.hpp"
 
 namespace crowdspin::maxent {
@@ -46,13 +46,13 @@ ModelSampler::ModelSampler(const Patterns& data, const RandomKey& key) : spins_(
 }
 
 void ModelSampler::begin(const Model& model) {
-  parallel_for(ladders, [&](std::size_t ladder) { ladders_[ladder].measure_energies(model); });
+  update_shared(ladders_, [&](std::size_t ladder) { ladders_[ladder].measure_energies(model); });
   energy_sums_.assign(rung_count, 0);
   recorded_ = 0;
 }
 
 void ModelSampler::sweep(const SamplerModel& model, std::size_t sweeps) {
-  parallel_for(ladders, [&](std::size_t ladder) {
+  update_shared(ladders_, [&](std::size_t ladder) {
     for (std::size_t done = 0; done < sweeps; ++done) ladders_[ladder].sweep(model);
   });
 }
@@ -64,36 +64,48 @@ void ModelSampler::add_cold_states(Patterns& patterns) const {
   }
 }
 
-std::vector<Patterns> ModelSampler::draw_batch(const SamplerModel& model) {
-  std::vector<Matrix<std::uint64_t>> states(ladders * records);
-  Matrix<double> energies(states.size(), rung_count);
-  parallel_for(ladders, [&](std::size_t index) {
+std::vector<ModelSampler::Records> ModelSampler::draw(const SamplerModel& model,
+                                                      std::size_t batches) {
+  std::vector<Records> drawn(ladders);
+  const auto draw_ladder = [&](std::size_t index) {
     Ladder& ladder = ladders_[index];
-    for (std::size_t record = index * records; record < (index + 1) * records; ++record) {
+    for (std::size_t record = 0; record < batches * records; ++record) {
       ladder.sweep(model);
       ladder.sweep(model);
-      states[record] = ladder.states();
+      const Matrix<std::uint64_t> states = ladder.states();
+      std::ranges::copy(states.flat(), std::back_inserter(drawn[index].states));
       for (std::size_t rung = 0; rung < rung_count; ++rung) {
-        energies(record, rung) = ladder.energy(rung);
+        drawn[index].energies.push_back(ladder.energy(rung));
       }
     }
-  });
-  for (std::size_t record = 0; record < states.size(); ++record, ++recorded_) {
-    for (std::size_t rung = 0; rung < rung_count; ++rung) {
-      energy_sums_[rung] += energies(record, rung);
+  };
+  Team::share(
+      ladders, draw_ladder, [&](std::size_t index) { return pack(ladders_[index], drawn[index]); },
+      [&](std::size_t index, auto bytes) { unpack_into(bytes, ladders_[index], drawn[index]); });
+  for (const Records& part : drawn) {
+    for (std::size_t k = 0; k < part.energies.size(); ++k) {
+      energy_sums_[k % rung_count] += part.energies[k];
     }
   }
+  recorded_ += static_cast<double>(ladders * batches * records);
+  return drawn;
+}
 
+Patterns ModelSampler::weigh(const Records& drawn, double negligible) const {
   const std::vector<double> logs = log_partitions();
-  std::vector<Patterns> batch(ladders, Patterns(spins_));
-  parallel_for(ladders, [&](std::size_t index) {
-    for (std::size_t record = index * records; record < (index + 1) * records; ++record) {
-      for (std::size_t rung = 0; rung < rung_count; ++rung) {
-        batch[index].add(states[record].row(rung), importance_weight(energies(record, rung), logs));
-      }
+  const std::size_t words = words_for(spins_);
+  const double least = negligible / rung_count;
+  Patterns weighted(spins_);
+  double owed = least / 2;
+  for (std::size_t k = 0; k < drawn.energies.size(); ++k) {
+    const double weight = importance_weight(drawn.energies[k], logs);
+    if (weight < least) {
+      if ((owed += weight) < least) continue;
+      owed -= least;
     }
-  });
-  return batch;
+    weighted.add(State(drawn.states).subspan(k * words, words), std::max(weight, least));
+  }
+  return weighted;
 }
 
 // d ln Z / d(1 / T) is minus the mean energy.

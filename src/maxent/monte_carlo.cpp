@@ -31,7 +31,7 @@ struct Move {
 /// tell: rare states hardly change them, and yet decide the heat capacity above T = 1.
 class MonteCarloLearning final : public Method {
  public:
-  MonteCarloLearning(Model independent, const Patterns& patterns, Moments target,
+  MonteCarloLearning(Model independent, const std::optional<Model>& start, const Patterns& patterns, Moments target,
                      const FitSettings& settings)
       : Method(std::move(independent), settings, 100),
         trial_(fit_),
@@ -39,14 +39,17 @@ class MonteCarloLearning final : public Method {
         target_(std::move(target)),
         independent_samples_(settings.independent_samples > 0 ? settings.independent_samples
                                                               : patterns.samples()),
-        whitening_(patterns.spins(), target_, std::max(settings.ridge, 1 / patterns.samples())),
+        whitening_(fit_, target_, patterns.samples()),
         first_guess_(
-            pseudolikelihood_method(trial_.model, patterns, target_, {.ridge = settings.ridge},
+            pseudolikelihood_method(trial_.model, patterns, target_, {.ridge = settings.ridge, .coupling_ridge = 2 * settings.coupling_ridge},
                                     0.03 * std::sqrt(patterns.samples() / independent_samples_))),
         sampler_(patterns, settings.key),
-        round_(patterns.spins(), std::clamp<std::size_t>(target_.size() / 1024, 2, 16)),
+        round_(new_round(std::clamp<std::size_t>(target_.size() / 1024, 2, 16))),
         step_(trial_, whitening_) {
     fit_.residual = INFINITY;
+    if (!start) return;
+    trial_.model = *start;
+    move_.change.resize(target_.size());
   }
 
   [[nodiscard]] Bytes save() const override {
@@ -65,14 +68,19 @@ class MonteCarloLearning final : public Method {
   static constexpr double least_boost = 0.5;
 
   void step() override {
-    if (first_guess_->advance()) return;
-    if (move_.change.empty()) move_to_first_guess();
+    if (move_.change.empty()) {
+ if (first_guess_->advance()) return;
+ move_to_first_guess();}
     if (step_.searching()) {
       step_.advance();
       if (!step_.searching()) finish_step();
     } else if (!round_.advance(trial_.model, sampler_)) {
       finish_round();
     }
+  }
+
+  [[nodiscard]] Round new_round(std::size_t batches) const {
+    return {patterns_.spins(), target_, patterns_.samples(), batches};
   }
 
   void make_move(std::vector<double> change, std::span<const double> gradient, double boost,
@@ -135,13 +143,14 @@ class MonteCarloLearning final : public Method {
       fit_.model = trial_.model;
       fit_.residual = move_.residual_after;
     }
+    if (getenv("TR2")) { auto u = round_.states().up_counts(); printf("   %5.2fs res %.2f noise %.2f s %.2g sa %.2g | ", clock()*1e-6, move_.residual_after, move_.noise_after, move_.slope, move_.slope_after); for (size_t b = 0; b < 20; ++b) { double s = 1e-99; for (size_t k = u.size()*b/20; k < u.size()*(b+1)/20; ++k) s += u[k]; printf("%.1f ", -log10(s/round_.states().samples())); } puts(""); fflush(stdout); }
     const bool too_far = move_.slope_after < -move_.slope &&
                          move_.residual_after > std::max(goal, 2 * move_.noise_after);
     if (!too_far || move_.retreats == 6) {
       step_.begin(std::move(gradient), mixture_of(round_.states(), patterns_), search_length());
     } else if (!ends(false)) {
       retreat();
-      round_ = Round(patterns_.spins(), round_.batches());
+      round_ = new_round(round_.batches());
     }
   }
 
@@ -151,9 +160,11 @@ class MonteCarloLearning final : public Method {
     const std::span counts = round_.states().counts();
     const std::vector<double>& d = move_.change;
     const std::vector<double> energies = pattern_energies({patterns_.spins(), d}, round_.states());
-    const double pull = dot(d, target_) - fit_.ridge * dot(d, trial_.model.parameters);
+    const std::vector<double> penalty = penalty_gradient(fit_, d);
+    const double pull = dot(d, target_) - dot(penalty, trial_.model.parameters);
+    const double stiffness = dot(penalty, d);
     const auto slope_at = [&](double share) {
-      return pull + share * fit_.ridge * dot(d, d) + tilted_spread(energies, counts, share).mean;
+      return pull + share * stiffness + tilted_spread(energies, counts, share).mean;
     };
     if (!(slope_at(0) < 0 && slope_at(0.5) > 0)) return 0.5;
     const auto close = [](double low, double high) { return high - low < 1e-4; };
@@ -192,6 +203,7 @@ class MonteCarloLearning final : public Method {
     capacities_.push_back(round_.largest_heat_capacity(trial_.model) + 0.1 * patterns_.spins());
     // |change|^2 is the variance that the move adds to the energies of random states.
     const double size = std::sqrt(dot(change, change) / capacities_.back());
+    if (getenv("TR")) printf("%5.2fs it %zu b %zu res %.2f noise %.2f slope %.2g fall %.2f boost %.2f size %.3f cap %.2f retr %d srch %zu\n", clock()*1e-6, fit_.iterations, round_.batches(), move_.residual_after, move_.noise_after, dot(step_.change(), step_.gradient())*independent_samples_/target_.size(), fall, boost, size, capacities_.back(), move_.retreats, step_.iterations_), fflush(stdout);
     if (ends(move_.residual_after <= goal && has_settled(size))) return;
 
     const bool noisy_moments =
@@ -201,7 +213,7 @@ class MonteCarloLearning final : public Method {
     const bool can_grow = static_cast<double>(round_.batches() * ModelSampler::batch_size) <
                           256 * std::max(independent_samples_, 2000.0);
     const bool grows = can_grow && (noisy_moments || noisy_moves);
-    round_ = Round(patterns_.spins(), round_.batches() * (grows ? 2 : 1));
+    round_ = new_round(round_.batches() * (grows ? 2 : 1));
     make_move(std::move(change), step_.gradient(), boost, size);
   }
 
@@ -220,9 +232,9 @@ class MonteCarloLearning final : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> monte_carlo_method(Model independent, const Patterns& patterns,
+std::unique_ptr<Method> monte_carlo_method(Model independent, const std::optional<Model>& start, const Patterns& patterns,
                                            Moments target, const FitSettings& settings) {
-  return std::make_unique<MonteCarloLearning>(std::move(independent), patterns, std::move(target),
+  return std::make_unique<MonteCarloLearning>(std::move(independent), start, patterns, std::move(target),
                                               settings);
 }
 

@@ -55,20 +55,28 @@ class Newton final : public Method {
   }
 
   [[nodiscard]] std::vector<double> gradient_at(const Fit& fit, const ExactMoments& moments) const {
-    return likelihood_gradient(fit, target_, std::span(moments.values).subspan(1));
+    return likelihood_gradient(fit, target_, moments.of_parameters(fit.model.spins));
   }
 
   [[nodiscard]] std::vector<double> newton_direction(std::vector<double> gradient) {
     const auto size = static_cast<Eigen::Index>(gradient.size());
+    const auto pairwise = static_cast<Eigen::Index>(parameter_count(fit_.model.spins));
     const std::vector<double>& m = moments_.values;
     hessian_.resize(size, size);
     // Rounding can leave a nearly singular Hessian indefinite; damping then restores a descent.
     for (double damping = 1e-14;; damping *= 100) {
       const std::uint16_t* product = product_indices(fit_.model.spins).data();
-      for (Eigen::Index a = 0; a < size; ++a) {
+      for (Eigen::Index a = 0; a < pairwise; ++a) {
         for (Eigen::Index b = 0; b <= a; ++b) hessian_(a, b) = m[*product++] - m[a + 1] * m[b + 1];
-        hessian_(a, a) += fit_.ridge + damping;
       }
+      for (Eigen::Index a = pairwise; a < size; ++a) {
+        const std::span part = moments_.by_up_count.row(a - pairwise);
+        for (Eigen::Index b = 0; b <= a; ++b) {
+          hessian_(a, b) = b < pairwise ? part[b + 1] - part[0] * m[b + 1]
+                                        : part[0] * (int{a == b} - moments_.by_up_count(b - pairwise, 0));
+        }
+      }
+      for (Eigen::Index a = 0; a < size; ++a) hessian_(a, a) += fit_.ridge_on(a) + damping;
       const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factor(hessian_);
       if (factor.info() != Eigen::Success) continue;
       const Eigen::VectorXd solution = factor.solve(Eigen::VectorXd::Map(gradient.data(), size));
@@ -78,7 +86,7 @@ class Newton final : public Method {
 
   [[nodiscard]] double loss(const Model& model, const ExactMoments& moments) const {
     return moments.log_partition - dot(model.parameters, target_) +
-           fit_.ridge / 2 * dot(model.parameters, model.parameters);
+           dot(penalty_gradient(fit_, model.parameters), model.parameters) / 2;
   }
 
   /// Takes the move if it lowers the loss enough, and otherwise shortens it.

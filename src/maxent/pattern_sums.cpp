@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "crowdspin/core/parallel.hpp"
+#include "crowdspin/core/team.hpp"
+#include "maxent/method.hpp"
 
 namespace crowdspin::maxent {
 namespace {
@@ -16,33 +17,59 @@ constexpr auto signs_of_byte = [] {
   return table;
 }();
 
-struct RowSums {
-  double value = 0;
-  Rows rows;  ///< Row j sums the patterns in which spin j is up; the last sums all.
-};
+/// What a pattern with `up` spins up adds to the derivatives by the potential.
+void add_to_potential(std::span<double> sums, std::size_t up, double of_up_spins,
+                      double of_down_spins, double pull) {
+  if (up > 0) sums[up - 1] -= of_up_spins / 2;
+  sums[up] += (of_up_spins - of_down_spins) / 2 + pull;
+  if (up + 1 < sums.size()) sums[up + 1] += of_down_spins / 2;
+}
 
-RowSums sum_range(const Patterns& patterns, std::size_t first, std::size_t end,
-                  const PatternTerm& term) {
+PatternSums sum_range(const Patterns& patterns, std::size_t first, std::size_t end,
+                      double pair_factor, const PatternTerm& term, bool for_potential) {
   const std::size_t spins = patterns.spins();
-  RowSums sums{.rows = Rows(spins + 1, spins)};
+  PatternSums result{{}, std::vector<double>(parameter_count(spins) + (for_potential ? spins + 1 : 0))};
+  const std::span by_up_count = std::span(result.sums).subspan(parameter_count(spins));
+  Rows sums(spins + 1, spins);  // Row j sums the patterns in which spin j is up; the last sums all.
   Rows rows(64, spins);
   Rows signs(1, spins);
+  std::vector<double> pull_if_up(spins);
   std::vector<std::uint64_t> members(spins + 1);
   for (; first < end; first += 64) {
     std::ranges::fill(members, 0);
     for (std::size_t p = 0; p < std::min<std::size_t>(64, end - first); ++p) {
       const State state = patterns.state(first + p);
+      double* row = rows.row(p);
       expand_signs(state, spins, signs.row(0));
-      sums.value += term(first + p, signs.row(0), rows.row(p));
-      for_each_up(state, [&](std::size_t spin) { members[spin] |= std::uint64_t{1} << p; });
+      const auto [value, pull] = term(first + p, signs.row(0), row);
+      result.total.value += value;
+      result.total.pull += pull;
+      double of_up_spins = 0;
+      for_each_up(state, [&, pull = pull](std::size_t spin) {
+        members[spin] |= std::uint64_t{1} << p;
+        pull_if_up[spin] += pull;
+        of_up_spins += row[spin];
+      });
       members[spins] |= std::uint64_t{1} << p;
+      if (pull == 0 && !for_potential) continue;
+      // A pair gets half of the pull from each of its spins.
+      const double balance = shift_by_sign(signs.row(0), pull / 2, -pull / 2, row, rows.width());
+      if (!for_potential) continue;
+      add_to_potential(by_up_count, count_up(state), of_up_spins, of_up_spins - balance, pull);
     }
     for (std::size_t j = 0; j <= spins; ++j) {
-      if (members[j] == 0) continue;
-      sum_rows(sums.rows.row(j), rows, State(&members[j], 1), sums.rows.row(j));
+      if (members[j] != 0) sum_rows(sums.row(j), rows, State(&members[j], 1), sums.row(j));
     }
   }
-  return sums;
+
+  const double* all = sums.row(spins);
+  for (std::size_t i = 0, pair = spins; i < spins; ++i) {
+    result.sums[i] = all[i] + pull_if_up[i] - result.total.pull / 2;
+    for (std::size_t j = 0; j < i; ++j, ++pair) {
+      result.sums[pair] = pair_factor * (2 * (sums.row(i)[j] + sums.row(j)[i]) - all[i] - all[j]);
+    }
+  }
+  return result;
 }
 
 }  // namespace
@@ -55,7 +82,8 @@ void expand_signs(State state, std::size_t spins, double* signs) {
 }
 
 LocalFields::LocalFields(const Model& model)
-    : doubled_(model.spins, model.spins), all_down_(doubled_.width()), own_(doubled_.width()) {
+    : doubled_(model.spins, model.spins), all_down_(doubled_.width()), own_(doubled_.width()),
+ potential_(model.potential().begin(), model.potential().end()) {
   for (std::size_t i = 0; i < model.spins; ++i) {
     all_down_[i] = own_[i] = model.parameters[i];
     for (std::size_t j = 0; j < i; ++j) {
@@ -67,9 +95,18 @@ LocalFields::LocalFields(const Model& model)
   }
 }
 
+void LocalFields::add_potential(State state, const double* signs, double* fields) const {
+  if (potential_.empty()) return;
+  const std::size_t up = count_up(state);
+  const double here = potential_[up];
+  shift_by_sign(signs, up > 0 ? (here - potential_[up - 1]) / 2 : 0,
+                up + 1 < potential_.size() ? (potential_[up + 1] - here) / 2 : 0, fields, width());
+}
+
 // The logistic loss has the derivatives tanh f_i - s_i.
 void LocalFields::conditional_means(State state, const double* signs, double* means) const {
   compute(state, means);
+  add_potential(state, signs, means);
   logistic_loss(signs, means, width(), 1);
   for (std::size_t i = 0; i < width(); ++i) means[i] += signs[i];
 }
@@ -79,30 +116,19 @@ void LocalFields::flipped(std::size_t spin, double sign, double* fields) const {
   for (std::size_t i = 0; i < width(); ++i) fields[i] += sign * change[i];
 }
 
-PatternSums sum_over_patterns(const Patterns& patterns, double pair_factor,
-                              const PatternTerm& term) {
-  const std::size_t chunks = std::clamp<std::size_t>(patterns.size() / 2048, 1, 32);
-  std::vector<RowSums> parts(chunks);
-  parallel_for(chunks, [&](std::size_t chunk) {
-    parts[chunk] = sum_range(patterns, patterns.size() * chunk / chunks,
-                             patterns.size() * (chunk + 1) / chunks, term);
+PatternSums sum_over_patterns(const Patterns& patterns, double pair_factor, const PatternTerm& term,
+                              bool for_potential) {
+  const std::size_t chunks = std::bit_floor(
+      std::clamp<std::size_t>(patterns.size() / (512 + 16 * patterns.spins()), 1, 32));
+  std::vector<PatternSums> parts = share_out(chunks, [&](std::size_t chunk) {
+    return sum_range(patterns, patterns.size() * chunk / chunks,
+                     patterns.size() * (chunk + 1) / chunks, pair_factor, term, for_potential);
   });
-  const std::size_t spins = patterns.spins();
-  Rows& rows = parts[0].rows;
-  for (std::size_t chunk = 1; chunk < chunks; ++chunk) {
-    parts[0].value += parts[chunk].value;
-    std::transform(rows.row(0), rows.row(spins + 1), parts[chunk].rows.row(0), rows.row(0),
-                   std::plus());
-  }
-
-  const double* all = rows.row(spins);
-  PatternSums result{parts[0].value, std::vector<double>(parameter_count(spins))};
-  for (std::size_t i = 0; i < spins; ++i) {
-    result.sums[i] = all[i];
-    for (std::size_t j = 0; j < i; ++j) {
-      result.sums[pair_index(spins, i, j)] =
-          pair_factor * (2 * (rows.row(i)[j] + rows.row(j)[i]) - all[i] - all[j]);
-    }
+  PatternSums result = std::move(parts[0]);
+  for (const PatternSums& part : std::span(parts).subspan(1)) {
+    result.total.value += part.total.value;
+    result.total.pull += part.total.pull;
+    add_scaled(result.sums, 1, part.sums);
   }
   return result;
 }

@@ -43,11 +43,13 @@ void sum_rows(const double* start, const Rows& table, State chosen, double* out)
 /// Returns sum_i log(1 + exp(-2 s_i f_i)), and leaves `weight` times its derivatives in `fields`.
 double logistic_loss(const double* signs, double* fields, std::size_t width, double weight);
 
-/// Returns sum_i stiffness_i f_i^2 / 2, and leaves its derivatives plus `pull` s_i in `fields`.
-double spring_loss(const float* stiffness, const double* signs, double pull, double* fields,
-                   std::size_t width);
+/// Returns sum_i stiffness_i f_i^2 / 2, and leaves its derivatives in `fields`.
+double spring_loss(const float* stiffness, double* fields, std::size_t width);
 
-/// The field on each spin, f_i = h_i + sum_j J_ij s_j.
+/// Returns sum_i s_i row_i, and then adds `up` to the row where s_i is 1 and `down` where it is -1.
+double shift_by_sign(const double* signs, double up, double down, double* row, std::size_t width);
+
+/// The field on each spin, f_i = h_i + sum_j J_ij s_j. A potential is kept apart.
 class LocalFields {
  public:
   explicit LocalFields(const Model& model);
@@ -56,6 +58,11 @@ class LocalFields {
   void compute(State state, double* fields) const {
     sum_rows(all_down_.data(), doubled_, state, fields);
   }
+  [[nodiscard]] double potential(State state) const {
+    return potential_.empty() ? 0 : potential_[count_up(state)];
+  }
+  /// Adds half of what the potential gains if the spin is up instead of down.
+  void add_potential(State state, const double* signs, double* fields) const;
   /// tanh f_i, the mean of each spin while the others are held.
   void conditional_means(State state, const double* signs, double* means) const;
   /// Updates the fields after `spin` has taken the value `sign`.
@@ -67,18 +74,31 @@ class LocalFields {
   Rows doubled_;  ///< 2 J
   std::vector<double> all_down_;
   std::vector<double> own_;  ///< h
+  std::vector<double> potential_;
 };
 
-/// Given a pattern's index and its spins as +1 and -1, fills a row r and returns a value.
-using PatternTerm = std::function<double(std::size_t index, const double* signs, double* row)>;
+struct PatternValue {
+  double value = 0;
+  double pull = 0;  ///< Times this, the pattern's own moments are added to the sums.
+};
+
+/// Given a pattern's index and its spins as +1 and -1, fills a row r.
+using PatternTerm =
+    std::function<PatternValue(std::size_t index, const double* signs, double* row)>;
 
 struct PatternSums {
-  double value = 0;
+  PatternValue total;
   /// In the order of the parameters: the sums of r_i, and of `pair_factor` (r_i s_j + r_j s_i).
+  /// With a factor of 1, that turns derivatives by the fields into those by the parameters.
   std::vector<double> sums;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(total, sums);
+  }
 };
 
-PatternSums sum_over_patterns(const Patterns& patterns, double pair_factor,
-                              const PatternTerm& term);
+PatternSums sum_over_patterns(const Patterns& patterns, double pair_factor, const PatternTerm& term,
+                              bool for_potential = false);
 
 }  // namespace crowdspin::maxent

@@ -43,8 +43,7 @@ void add_chosen_rows(const double* start, const Rows& table, State chosen, doubl
   add_strips<8>(start, table, chosen, out, 0);
 }
 
-double damp_fields(const float* stiffness, const double* signs, double pull, double* fields,
-                   std::size_t width) {
+double damp_fields(const float* stiffness, double* fields, std::size_t width) {
   const Doubles d;
   const hn::Rebind<float, Doubles> narrow;
   auto sum = hn::Zero(d);
@@ -52,9 +51,23 @@ double damp_fields(const float* stiffness, const double* signs, double pull, dou
     const auto field = hn::LoadU(d, fields + i);
     const auto force = hn::Mul(hn::PromoteTo(d, hn::LoadU(narrow, stiffness + i)), field);
     sum = hn::MulAdd(force, field, sum);
-    hn::StoreU(hn::MulAdd(hn::Set(d, pull), hn::LoadU(d, signs + i), force), d, fields + i);
+    hn::StoreU(force, d, fields + i);
   }
   return hn::GetLane(hn::SumOfLanes(d, sum)) / 2;
+}
+
+double shift_row(const double* signs, double up, double down, double* row, std::size_t width) {
+  const Doubles d;
+  const auto middle = hn::Set(d, (up + down) / 2);
+  const auto reach = hn::Set(d, (up - down) / 2);
+  auto sum = hn::Zero(d);
+  for (std::size_t i = 0; i < width; i += hn::Lanes(d)) {
+    const auto sign = hn::LoadU(d, signs + i);
+    const auto value = hn::LoadU(d, row + i);
+    sum = hn::MulAdd(sign, value, sum);
+    hn::StoreU(hn::MulAdd(sign, hn::MulAdd(sign, middle, reach), value), d, row + i);
+  }
+  return hn::GetLane(hn::SumOfLanes(d, sum));
 }
 
 double sum_products(const double* signs, const double* first, const double* second,
@@ -101,6 +114,7 @@ namespace crowdspin::maxent {
 
 HWY_EXPORT(add_chosen_rows);
 HWY_EXPORT(damp_fields);
+HWY_EXPORT(shift_row);
 HWY_EXPORT(sum_products);
 HWY_EXPORT(logistic_terms);
 
@@ -108,9 +122,12 @@ void sum_rows(const double* start, const Rows& table, State chosen, double* out)
   HWY_DYNAMIC_DISPATCH(add_chosen_rows)(start, table, chosen, out);
 }
 
-double spring_loss(const float* stiffness, const double* signs, double pull, double* fields,
-                   std::size_t width) {
-  return HWY_DYNAMIC_DISPATCH(damp_fields)(stiffness, signs, pull, fields, width);
+double spring_loss(const float* stiffness, double* fields, std::size_t width) {
+  return HWY_DYNAMIC_DISPATCH(damp_fields)(stiffness, fields, width);
+}
+
+double shift_by_sign(const double* signs, double up, double down, double* row, std::size_t width) {
+  return HWY_DYNAMIC_DISPATCH(shift_row)(signs, up, down, row, width);
 }
 
 double LocalFields::energy(const double* signs, const double* fields) const {

@@ -38,6 +38,12 @@ std::uint32_t Patterns::add(State added, double count) {
   return slot - 1;
 }
 
+std::vector<double> Patterns::up_counts() const {
+  std::vector<double> sums(spins_ + 1);
+  for (std::size_t index = 0; index < size(); ++index) sums[count_up(state(index))] += counts_[index];
+  return sums;
+}
+
 Patterns Patterns::select(std::span<const std::size_t> chosen) const {
   Patterns result(chosen.size());
   std::vector<std::uint64_t> part(result.words_);

@@ -14,7 +14,7 @@ class Pseudolikelihood final : public Method {
       : Method(std::move(start), settings, 5000),
         patterns_(patterns),
         start_(fit_.model),
-        whitening_(patterns.spins(), target, std::max(settings.ridge, 1 / patterns.samples())),
+        whitening_(fit_, target, patterns.samples()),
         goal_(goal),
         search_(target.size()) {}
 
@@ -43,10 +43,12 @@ class Pseudolikelihood final : public Method {
         sum_over_patterns(patterns_, 1, [&](std::size_t index, const double* signs, double* row) {
           const double weight = patterns_.counts()[index] / patterns_.samples();
           local.compute(patterns_.state(index), row);
-          return weight * logistic_loss(signs, row, local.width(), weight);
-        });
-    add_scaled(loss.sums, fit_.ridge, model.parameters);
-    return {loss.value + fit_.ridge / 2 * dot(model.parameters, model.parameters),
+          local.add_potential(patterns_.state(index), signs, row);
+          return PatternValue{weight * logistic_loss(signs, row, local.width(), weight)};
+        }, model.has_potential());
+    const std::vector<double> penalty = penalty_gradient(fit_, model.parameters);
+    add_scaled(loss.sums, 1, penalty);
+    return {loss.total.value + dot(penalty, model.parameters) / 2,
             whitening_.to_gradient(std::move(loss.sums))};
   }
 

@@ -2,12 +2,15 @@
 
 #include <cmath>
 
-#include "crowdspin/maxent/model.hpp"
-
 namespace crowdspin::maxent {
 
-Whitening::Whitening(std::size_t spins, std::span<const double> moments, double floor)
-    : means_(moments.begin(), moments.begin() + spins), scales_(moments.size()) {
+Whitening::Whitening(const Fit& fit, std::span<const double> moments, double samples)
+    : means_(moments.begin(), moments.begin() + fit.model.spins), scales_(moments.size()) {
+  const std::size_t spins = fit.model.spins;
+  const double floor = std::max(fit.ridge, 1 / samples);
+  for (std::size_t k = parameter_count(spins); k < moments.size(); ++k) {
+    scales_[k] = 1 / std::sqrt(moments[k] + floor);
+  }
   for (std::size_t i = 0; i < spins; ++i) {
     const double a = means_[i];
     scales_[i] = 1 / std::sqrt(1 - a * a + floor);
@@ -17,7 +20,7 @@ Whitening::Whitening(std::size_t spins, std::span<const double> moments, double 
       const double covariance = moments[pair] - a * b;
       const double excess = std::max(covariance * (4 * a * b - covariance), 0.0);
       const double variance = (1 - a * a) * (1 - b * b) + excess;
-      scales_[pair] = 1 / std::sqrt(variance + floor * (1 + a * a + b * b));
+      scales_[pair] = 1 / std::sqrt(variance + floor * (1 + a * a + b * b) + fit.coupling_ridge);
     }
   }
 }

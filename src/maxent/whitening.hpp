@@ -3,6 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "crowdspin/maxent/fit.hpp"
+
 namespace crowdspin::maxent {
 
 /// Coordinates in which the likelihood is about equally curved in all directions: the weights of
@@ -10,8 +12,8 @@ namespace crowdspin::maxent {
 /// centring, rarely active spins make every coupling nearly the same direction as two fields.
 class Whitening {
  public:
-  /// `floor` is the least curvature, such as the ridge.
-  Whitening(std::size_t spins, std::span<const double> moments, double floor);
+  /// The least curvature is the fit's ridge, or that of one sample.
+  Whitening(const Fit& fit, std::span<const double> moments, double samples);
 
   /// The change of parameters that a move in these coordinates stands for.
   [[nodiscard]] std::vector<double> to_parameters(std::span<const double> move) const;

@@ -49,6 +49,7 @@ std::vector<Array> Executor::run_packed(const Stage& stage, const StageRun::Work
   for (const double began = elapsed_seconds(); !run.finished();) {
     advance_stage(run, elapsed_seconds() + round_seconds);
     progress.done = run.progress();
+    progress.status = run.status();
     progress.seconds = elapsed_seconds() - began;
     if (!run.finished()) observer_.advanced(progress);
   }

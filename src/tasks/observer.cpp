@@ -24,6 +24,7 @@ std::string Estimate::describe() const {
 }
 
 std::string Progress::describe() const {
+  if (stage.tasks == 1 && !status.empty()) return status;
   const auto tasks = static_cast<double>(stage.tasks);
   std::string text =
       fmt::format("{:.0f}% of {}", std::floor(100 * done / tasks), count_of(stage.tasks, "task"));

@@ -8,6 +8,7 @@
 
 #include "crowdspin/core/clock.hpp"
 #include "crowdspin/core/parallel.hpp"
+#include "crowdspin/core/team.hpp"
 
 namespace crowdspin::tasks {
 
@@ -16,12 +17,13 @@ struct StageRun::Report {
   std::vector<std::size_t> finished;
   std::vector<Bytes> rows;
   std::map<std::size_t, double> paused;  ///< With the share that is done.
+  std::string status;
   TaskTimes task_times;
   Wishes wishes;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(finished, rows, paused, task_times, wishes);
+    archive(finished, rows, paused, status, task_times, wishes);
   }
 };
 
@@ -48,7 +50,7 @@ StageRun::StageRun(Ranks& ranks, const Stage& stage, Work work, StageRecord star
   for (auto& [index, state] : std::exchange(record_.paused, {})) {
     const int owner = static_cast<int>(owners_.size()) % ranks_.size();
     owners_[index] = owner;
-    if (owner != ranks_.rank()) continue;
+    if (owner != ranks_.rank() && !stage_.ranks_inside) continue;
     paused_here_.emplace(index, Task(stage_, index)).first->second.stored_state_ = std::move(state);
   }
 }
@@ -56,6 +58,7 @@ StageRun::StageRun(Ranks& ranks, const Stage& stage, Work work, StageRecord star
 /// This rank's tasks for a round: its paused ones, then its turn of those that nobody has begun.
 /// What a rank does not reach is dealt anew, so faster ranks end up doing more.
 std::vector<std::size_t> StageRun::deal() const {
+  if (stage_.ranks_inside) return {0};
   constexpr double slab_buffer_bytes = 32e6;
   const double slab = stage_.slab_bytes() / static_cast<double>(stage_.tasks);
   const std::size_t most =
@@ -110,6 +113,12 @@ std::vector<StageRun::Turn> StageRun::work_on(const std::vector<std::size_t>& in
     batch_.data[d].resize(indices.size() * stage_.slabs[d].bytes_of_each(stage_.tasks));
   }
   RoundEnd end{.deadline = deadline, .stop_requested = stop_requested_};
+  std::optional<Team> team;
+  if (stage_.ranks_inside) {
+    end.in_step = &ranks_;
+    team.emplace(ranks_.rank(), ranks_.size(),
+                 [&](Bytes bytes) { return ranks_.all_gather(std::move(bytes)); });
+  }
   std::atomic<std::size_t> next = 0;
   std::vector<std::vector<Turn>> taken(worker_count(indices.size()));
   // A single worker runs outside any parallel region, which leaves the threads to its task.
@@ -160,6 +169,7 @@ Wishes StageRun::merge(const std::vector<Bytes>& reports) {
   Wishes wishes;
   owners_.clear();
   paused_share_ = 0;
+  status_.clear();
   for (int rank = 0; rank < ranks_.size(); ++rank) {
     auto report = unpack<Report>(reports[rank]);
     for (std::size_t k = 0; k < report.rows.size(); ++k) {
@@ -170,6 +180,7 @@ Wishes StageRun::merge(const std::vector<Bytes>& reports) {
       owners_[index] = rank;
       paused_share_ += std::clamp(share, 0.0, 1.0);
     }
+    if (status_.empty()) status_ = report.status;
     record_.task_times.add(report.task_times);
     wishes.stop |= report.wishes.stop;
     wishes.checkpoint |= report.wishes.checkpoint;
@@ -195,7 +206,11 @@ Wishes StageRun::round(double deadline, const std::function<Wishes()>& wishes) {
       paused_here_.emplace(index, std::move(turn.task));
     }
   }
-  for (const auto& [index, task] : paused_here_) report.paused[index] = task.share_done_;
+  for (const auto& [index, task] : paused_here_) {
+    report.paused[index] = task.share_done_;
+    report.status = task.status_;
+  }
+  if (stage_.ranks_inside && !ranks_.is_root()) report = {};  // The root speaks for all.
   report.wishes = wishes();
   Bytes packed = pack(std::exchange(report, {}));  // Frees the rows before they come back.
   return merge(ranks_.all_gather(std::move(packed)));

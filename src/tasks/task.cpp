@@ -19,7 +19,9 @@ std::span<char> Task::slab_bytes(std::size_t which, Element element) {
 
 void Task::pause_point(double share_done) {
   share_done_ = share_done;
-  if (state_ && round_end_->reached()) throw Paused{};
+  std::int64_t reached = state_ && round_end_->reached() ? 1 : 0;
+  if (round_end_->in_step != nullptr) round_end_->in_step->sum({&reached, 1});
+  if (reached > 0) throw Paused{};
 }
 
 }  // namespace crowdspin::tasks

@@ -15,6 +15,8 @@ struct SamplerModel {
 
   std::vector<float> fields;
   Matrix<float> couplings;
+  std::vector<float> potential;  ///< Halved; empty in a pairwise model.
+  std::vector<float> rises;      ///< Of that, from each number of up spins to the next.
 };
 
 /// Heat-bath Markov chains in vector lanes, each with its own temperature and random numbers.
@@ -29,6 +31,7 @@ class Chains {
 
   /// Restarts each chain from a sample of these patterns.
   void start_from(const Patterns& patterns);
+  void set_state(std::size_t chain, State state);
   void set_temperature(std::size_t chain, double temperature);
 
   /// Updates every spin and then all together, and returns each chain's change of energy.

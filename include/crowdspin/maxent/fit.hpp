@@ -26,6 +26,10 @@ struct FitSettings {
   Solver solver = Solver::newton;
   /// The fit maximizes the mean log-likelihood less ridge / 2 times the squared parameters.
   double ridge = 0;
+  /// A further ridge on the couplings alone.
+  double coupling_ridge = 0;
+  /// Also fits the share of each number of up spins: the K-pairwise model. It needs a ridge.
+  bool with_potential = false;
   /// Exact solvers: the largest error left in a moment.
   double tolerance = 1e-8;
   /// Newton's method, with a ridge, also ends with any step that promises to add less than this to
@@ -59,16 +63,21 @@ struct Fit {
   Solver solver = Solver::newton;
   Verdict verdict = Verdict::iteration_limit;
   double ridge = 0;
+  double coupling_ridge = 0;
   std::size_t iterations = 0;
   /// Exact solvers: the largest error in a moment. The others: the root mean square of the
   /// gradient, in standard errors of the data.
   double residual = 0;
 
   [[nodiscard]] bool converged() const { return verdict == Verdict::converged; }
+  [[nodiscard]] double ridge_on(std::size_t parameter) const {
+    const bool is_coupling = parameter >= model.spins && parameter < parameter_count(model.spins);
+    return ridge + (is_coupling ? coupling_ridge : 0);
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(model, solver, verdict, ridge, iterations, residual);
+    archive(model, solver, verdict, ridge, coupling_ridge, iterations, residual);
   }
 };
 
@@ -78,8 +87,8 @@ class Method;
 /// it. Without samples the model is all zeros.
 class Fitter {
  public:
-  /// `start` is a model near the answer, such as the data's for a bootstrap replicate. Monte
-  /// Carlo learning makes its own start.
+  /// `start` is a model near the answer, such as the data's for a bootstrap replicate, or the
+  /// pairwise model for a K-pairwise one.
   Fitter(const Patterns& patterns, const FitSettings& settings,
          const std::optional<Model>& start = std::nullopt);
   /// An exact fit to moments that are given, in the order of the parameters.

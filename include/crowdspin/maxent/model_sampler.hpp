@@ -25,8 +25,22 @@ class ModelSampler {
 
   /// Adds the present state of each chain at T = 1.
   void add_cold_states(Patterns& patterns) const;
-  /// Each ladder's next `records` states on every rung, counted by their weights at T = 1.
-  std::vector<Patterns> draw_batch(const SamplerModel& model);
+
+  /// What a ladder has passed through, on one rung after another and record by record.
+  struct Records {
+    std::vector<std::uint64_t> states;
+    std::vector<double> energies;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(states, energies);
+    }
+  };
+  /// Each ladder's next `batches` times `records` states on every rung.
+  std::vector<Records> draw(const SamplerModel& model, std::size_t batches);
+  /// Those states, counted by their weights at T = 1. Of the states that weigh less than
+  /// `negligible` times a state of T = 1, a few stand for all.
+  [[nodiscard]] Patterns weigh(const Records& drawn, double negligible) const;
 
   template <class Archive>
   void serialize(Archive& archive) {

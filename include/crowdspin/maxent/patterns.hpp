@@ -57,6 +57,8 @@ class Patterns {
   /// The sum of the counts.
   [[nodiscard]] double samples() const { return samples_; }
 
+  /// The summed counts of the patterns with 0, 1, ... N spins up.
+  [[nodiscard]] std::vector<double> up_counts() const;
   /// The patterns of these spins alone.
   [[nodiscard]] Patterns select(std::span<const std::size_t> chosen) const;
   /// Of the observed frequencies, in nats.

@@ -43,6 +43,8 @@ struct Stage {
 
   /// The tasks call parallel_for, so with fewer tasks than threads they run one at a time.
   bool threads_inside = false;
+  /// Its one task runs on every rank in step, and they share what it gives to `update_shared`.
+  bool ranks_inside = false;
   /// The number of tasks may grow when a run is resumed or extended: task i stays the same.
   bool extendable = false;
   /// Whatever else the tasks use that can change with an incidental option, as `pack(periods)`.

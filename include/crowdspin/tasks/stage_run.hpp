@@ -30,6 +30,8 @@ class StageRun {
   [[nodiscard]] const Stage& stage() const { return stage_; }
   [[nodiscard]] bool finished() const { return done_ == stage_.tasks; }
   [[nodiscard]] double progress() const { return static_cast<double>(done_) + paused_share_; }
+  /// That of a paused task.
+  [[nodiscard]] const std::string& status() const { return status_; }
 
   /// Works until `deadline`, or for one task or slice if that has passed. Then stores the slabs,
   /// exchanges the rows, and returns what any rank's `wishes` asked for.
@@ -63,6 +65,7 @@ class StageRun {
   std::map<std::size_t, int> owners_;  ///< A paused task stays on its rank.
   std::size_t done_ = 0;
   double paused_share_ = 0;
+  std::string status_;
   double last_recorded_;
 };
 

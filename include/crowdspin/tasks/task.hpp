@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "crowdspin/tasks/ranks.hpp"
 #include "crowdspin/tasks/stage.hpp"
 
 namespace crowdspin::tasks {
@@ -27,6 +28,7 @@ struct RoundEnd {
   double deadline = 0;
   const std::atomic<bool>& stop_requested;
   std::atomic<bool> early = false;  ///< A task has failed or paused.
+  Ranks* in_step = nullptr;  ///< Ranks that must all end the round at the same point.
 
   [[nodiscard]] bool reached() const;
 };
@@ -89,6 +91,8 @@ class Task {
   /// Leaves the task here, by an exception, if the round is over. Call it every 0.1 s or so, and
   /// not from inside parallel_for.
   void pause_point(double share_done = 0);
+  /// Where a task stands that cannot know its share, as in "step 3", for the progress line.
+  void set_status(std::string status) { status_ = std::move(status); }
 
  private:
   friend class StageRun;
@@ -107,6 +111,7 @@ class Task {
   std::function<Bytes()> save_;
   Bytes stored_state_;
   double share_done_ = 0;
+  std::string status_;
 };
 
 }  // namespace crowdspin::tasks
