@@ -6,8 +6,8 @@ Each command of the program is a function here, and each of its options a keywor
     result["bands/p_value"]
     result.save("rhythms.h5")
 
-`open` reads a result's file. `wavelet`, `locking`, `surrogate`, `fit` and `transfer_entropy` are
-single steps of the commands.
+`open` reads a result's file. `wavelet`, `locking`, `surrogate`, `fit`, `sample`,
+`log_likelihood` and `transfer_entropy` are single steps of the commands.
 """
 
 import importlib

@@ -15,7 +15,7 @@ from .result import Result
 if TYPE_CHECKING:
     import xarray as xr
 
-__all__ = ["fit", "locking", "surrogate", "transfer_entropy", "wavelet"]
+__all__ = ["fit", "locking", "log_likelihood", "sample", "surrogate", "transfer_entropy", "wavelet"]
 
 
 def _step(command: str, keywords: dict[str, Any], **called: str) -> Result:
@@ -89,6 +89,30 @@ def fit(input: Any, **keywords: Any) -> "xr.Dataset":
     if not model["converged"]:
         raise InputError("The fit did not converge. Raise `max_iterations` or `penalty`.")
     return model
+
+
+def sample(model: Any, draws: int, **keywords: Any) -> "xr.DataArray":
+    """States drawn from a fitted model, as -1 and 1 by draw and channel.
+
+    `model` is what `fit` or `maxent` returns, or the file of a result. Another `seed` gives other
+    states. They are in no order of time, and as good as independent.
+    """
+    if draws == 0:
+        raise InputError("`draws` must be at least 1.")
+    made = _step("maxent", {"fitted": model, "draws": draws, **keywords}, fitted="model")
+    states: xr.DataArray = made["draws/spins"].T
+    return states
+
+
+def log_likelihood(model: Any, input: Any, **keywords: Any) -> "xr.DataArray":
+    """The logarithm of each sample's probability under a fitted model, in bits.
+
+    `model` is as for `sample`, and a sample with a missing value gives NaN. The keywords are
+    `threshold` and those for reading a series. What `fit` returns has no thresholds of its own, so
+    with it, input that is not binary needs `threshold`.
+    """
+    judged = _step("maxent", {"input": input, "fitted": model, **keywords}, fitted="model")
+    return _timed(judged, "maxent/sample_log_likelihood")
 
 
 def _pair(source: Any, target: Any) -> Any:

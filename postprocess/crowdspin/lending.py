@@ -68,6 +68,22 @@ def _plain_frame(table: Any, keywords: dict[str, Any], is_network: bool) -> Fram
     return from_fields(table, fields, has_header)
 
 
+def _model_frame(model: Any) -> Frame:
+    """Of a result of maxent or a dataset from fit, laid out as maxent_input.cpp reads it."""
+    thresholds: Any = ()
+    if isinstance(model, Result) and "/maxent/J" in model:
+        thresholds = model.array("/spins/threshold") if "/spins/threshold" in model else ()
+        model = model["maxent"]
+    if not is_a(model, "xarray", "Dataset") or not {"h", "J"} <= set(model):
+        raise InputError("give a result of maxent, its file, or what fit returns")
+    if not model.get("converged", True):
+        raise InputError("its fit did not converge")
+    parts = model["h"], model["J"], model.get("V", ()), thresholds
+    numbers = np.concatenate([np.r_[np.size(part), np.ravel(part)] for part in parts]).astype(float)
+    names = [str(name) for name in model["h"][model["h"].dims[0]].values]
+    return Frame([], [(numbers,), (np.zeros(numbers.size, np.int64), names)])
+
+
 class Lender:
     """`keywords` are those of the call. What the input says of itself is added to them."""
 
@@ -86,6 +102,9 @@ class Lender:
                 raise InputError(f"`{setting.keyword}`: {str(error).rstrip('.')}.") from error
 
     def _names_for(self, setting: Setting, value: Any) -> list[Any]:
+        if setting.name == "fitted":
+            self._lend_frame("<fitted>", _model_frame(value))
+            return ["<fitted>"]
         is_list = setting.type == "texts" and isinstance(value, (list, tuple)) and all(
             map(_is_one_input, value))
         inputs = list(value) if is_list else [value]

@@ -71,7 +71,7 @@ Commands all_commands() {
       {"groups", "Test observed groups against the cooperation model",
        make<WithInput<GroupsSettings, GroupsInput>>, groups_datasets},
       {"maxent", "A pairwise maximum-entropy (Ising) model of binary data",
-       make<WithInput<MaxentSettings, SpinsInput>>, maxent_datasets},
+       make<WithInput<MaxentSettings, MaxentInput>>, maxent_datasets},
       {"meanfield", "The mean field's branches and T_c, the hill and the payoffs",
        make<WithoutInput<MeanfieldSettings>>, meanfield_datasets},
       {.name = "rhythms",

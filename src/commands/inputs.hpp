@@ -11,6 +11,7 @@
 #include "crowdspin/inputs/video.hpp"
 #include "crowdspin/studies/agreement.hpp"
 #include "crowdspin/studies/cooperation.hpp"
+#include "crowdspin/studies/maxent.hpp"
 
 namespace crowdspin::commands {
 
@@ -26,10 +27,17 @@ struct SeriesInput {
   void declare_covariates(settings::Set& set);
 
   inputs::SeriesRequest request;
+  bool is_required = true;
 };
 
-struct SpinsInput : SeriesInput {
-  SpinsInput() { request.expects_spins = true; }
+/// Spins to fit, or a fitted model with or without spins to judge.
+struct MaxentInput : SeriesInput {
+  using Data = studies::MaxentData;
+  MaxentInput();
+  void declare(settings::Set& set);
+  Data read(const Reading& reading, const studies::MaxentSettings& study);
+
+  std::string fitted;
 };
 
 struct SegmentsInput : SeriesInput {

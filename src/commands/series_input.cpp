@@ -6,10 +6,11 @@ namespace crowdspin::commands {
 void SeriesInput::declare(settings::Set& set) {
   inputs::SeriesRequest& r = request;
   set.section("Series");
-  set.add("input", r.files, "A table, one file for each channel, or FILE.h5:/path")
-      .shown_as("FILE")
-      .required()
-      .names_files();
+  settings::Setting& input =
+      set.add("input", r.files, "A table, one file for each channel, or FILE.h5:/path")
+          .shown_as("FILE")
+          .names_files();
+  if (is_required) input.required();
   set.add("time-column", r.time_column,
           "The column of times, DATE,TIME for two, or none; found by default")
       .comma_separated()

@@ -5,7 +5,9 @@
 namespace crowdspin::maxent {
 
 SamplerModel::SamplerModel(const Model& model)
-    : fields(model.spins + model.spins % 2), couplings(fields.size(), fields.size()) {
+    : spins(model.spins),
+      fields(model.spins + model.spins % 2),
+      couplings(fields.size(), fields.size()) {
   for (std::size_t i = 0; i < model.spins; ++i) {
     fields[i] = static_cast<float>(model.parameters[i]);
     for (std::size_t j = 0; j < i; ++j) {
@@ -21,7 +23,6 @@ SamplerModel::SamplerModel(const Model& model)
 
 Chains::Chains(std::size_t spins, const RandomKey& key)
     : spins_(spins), signs_(spins + spins % 2), random_(key) {
-  slopes_.fill(-2);
   for (Lanes& lanes : signs_) {
     const std::uint64_t bits = random_();
     for (std::size_t chain = 0; chain < count; ++chain) {
@@ -35,16 +36,18 @@ void Chains::start_from(const Patterns& patterns) {
   std::partial_sum(patterns.counts().begin(), patterns.counts().end(), running.begin());
   for (std::size_t chain = 0; chain < count; ++chain) {
     const auto drawn = std::ranges::lower_bound(running, random_.uniform() * running.back());
-    set_state(chain, patterns.state(drawn - running.begin()));
+    const State state = patterns.state(drawn - running.begin());
+    for (std::size_t i = 0; i < spins_; ++i) {
+      signs_[i][chain] = static_cast<float>(spin_value(state, i));
+    }
   }
 }
 
-void Chains::set_state(std::size_t chain, State state) {
-  for (std::size_t i = 0; i < spins_; ++i) signs_[i][chain] = static_cast<float>(spin_value(state, i));
-}
-
-void Chains::set_temperature(std::size_t chain, double temperature) {
-  slopes_[chain] = static_cast<float>(-2 / temperature);
+void Chains::set_ensemble(std::size_t chain, const Ensemble& ensemble) {
+  ensembles_.slopes[chain] = static_cast<float>(-2 / ensemble.temperature);
+  ensembles_.fewest[chain] = static_cast<float>(ensemble.fewest);
+  ensembles_.most[chain] = static_cast<float>(ensemble.most);
+  ensembles_.half_stiffness[chain] = static_cast<float>(ensemble.stiffness / 2);
 }
 
 }  // namespace crowdspin::maxent

@@ -45,43 +45,7 @@ HWY_INLINE void pair_fields(const SamplerModel& model, std::span<const Lanes> si
   }
 }
 
-/// A spin turns up with probability 1 / (1 + exp(-2 field / T)).
-template <class V>
-HWY_INLINE V heat_bath(V field, V slope, const std::uint32_t* random_bits) {
-  const Floats d;
-  const hn::RebindToSigned<Floats> di;
-  const auto bits = hn::ShiftRight<8>(hn::Load(hn::RebindToUnsigned<Floats>(), random_bits));
-  const V draw = hn::Add(hn::ConvertTo(d, hn::BitCast(di, bits)), hn::Set(d, 0.5F));
-  const V exponent = hn::Clamp(hn::Mul(slope, field), hn::Set(d, -30.0F), hn::Set(d, 30.0F));
-  const auto up = hn::Le(hn::MulAdd(draw, hn::Exp(d, exponent), draw), hn::Set(d, 0x1p24F));
-  return hn::IfThenElse(up, hn::Set(d, 1.0F), hn::Set(d, -1.0F));
-}
-
-template <class V>
-HWY_INLINE V look_up(const std::vector<float>& table, V place) {
-  return hn::GatherIndex(Floats(), table.data(), hn::ConvertTo(hn::RebindToSigned<Floats>(), place));
-}
-
-/// Updates one spin in a vector of chains, and returns its change. `field` gains the potential's
-/// part, and `up_spins` stays true.
-template <class V>
-HWY_INLINE V update_spin(const SamplerModel& model, std::size_t spin, V& field, V slope,
-                         const std::uint32_t* random_bits, float* sign, float* up_spins) {
-  const Floats d;
-  const V half = hn::Set(d, 0.5F);
-  const V before = hn::Load(d, sign);
-  const bool is_counted = spin < model.rises.size();
-  if (is_counted) {
-    const V others = hn::Sub(hn::Load(d, up_spins), hn::MulAdd(before, half, half));
-    field = hn::Add(field, look_up(model.rises, others));
-  }
-  const V after = heat_bath(field, slope, random_bits);
-  hn::Store(after, d, sign);
-  const V change = hn::Sub(after, before);
-  if (is_counted) hn::Store(hn::MulAdd(change, half, hn::Load(d, up_spins)), d, up_spins);
-  return change;
-}
-
+using Vector = hn::Vec<Floats>;
 using RandomBits = std::array<std::uint32_t, 2 * Chains::count>;
 
 HWY_INLINE void draw_bits(Random& random, RandomBits& bits) {
@@ -91,56 +55,167 @@ HWY_INLINE void draw_bits(Random& random, RandomBits& bits) {
   }
 }
 
-/// Offers each chain its mirror image, which only the fields tell apart. Strong couplings make
-/// twin valleys, such as all down and all up, between which single flips never pass.
-HWY_INLINE void offer_mirror(const SamplerModel& model, std::span<Lanes> signs, const Lanes& slopes,
-                             const Lanes& up_spins, const RandomBits& bits, std::span<float> energy_change) {
+HWY_INLINE Vector bounded_exp(Vector exponent) {
   const Floats d;
-  for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
-    auto pull = hn::Zero(d);
-    if (!model.potential.empty()) {
-      const auto up = hn::Load(d, &up_spins[lane]);
-      const auto down = hn::Sub(hn::Set(d, static_cast<float>(model.rises.size())), up);
-      pull = hn::Sub(look_up(model.potential, up), look_up(model.potential, down));
-    }
-    for (std::size_t i = 0; i < signs.size(); ++i) {
-      pull = hn::MulAdd(hn::Set(d, model.fields[i]), hn::Load(d, &signs[i][lane]), pull);
-    }
-    const auto keep = heat_bath(pull, hn::Load(d, &slopes[lane]), &bits[lane]);
-    for (Lanes& spin : signs) hn::Store(hn::Mul(keep, hn::Load(d, &spin[lane])), d, &spin[lane]);
-    const auto rise = hn::NegMulAdd(keep, pull, pull);
-    hn::StoreU(hn::Add(hn::LoadU(d, &energy_change[lane]), rise), d, &energy_change[lane]);
-  }
+  return hn::Exp(d, hn::Clamp(exponent, hn::Set(d, -60.0F), hn::Set(d, 60.0F)));
 }
 
-void sweep_chains(const SamplerModel& model, std::span<Lanes> signs, const Lanes& slopes,
-                  Random& stream, std::span<float> energy_change) {
+/// 1 / (1 + exp(exponent))
+HWY_INLINE Vector chance_of(Vector exponent) {
+  const Vector one = hn::Set(Floats(), 1.0F);
+  return hn::Div(one, hn::Add(one, bounded_exp(exponent)));
+}
+
+/// 1 with that chance, and otherwise -1.
+HWY_INLINE Vector heat_bath(Vector exponent, const std::uint32_t* random_bits) {
   const Floats d;
+  const hn::RebindToSigned<Floats> di;
+  const auto bits = hn::ShiftRight<8>(hn::Load(hn::RebindToUnsigned<Floats>(), random_bits));
+  const Vector draw = hn::Add(hn::ConvertTo(d, hn::BitCast(di, bits)), hn::Set(d, 0.5F));
+  const auto up = hn::Le(hn::MulAdd(draw, bounded_exp(exponent), draw), hn::Set(d, 0x1p24F));
+  return hn::IfThenElse(up, hn::Set(d, 1.0F), hn::Set(d, -1.0F));
+}
+
+HWY_INLINE Vector look_up(const std::vector<float>& table, Vector place) {
+  if (table.empty()) return hn::Zero(Floats());
+  return hn::GatherIndex(Floats(), table.data(),
+                         hn::ConvertTo(hn::RebindToSigned<Floats>(), place));
+}
+
+/// 1 for an up spin, and 0 for a down spin.
+HWY_INLINE Vector as_count(Vector sign) {
+  const Vector half = hn::Set(Floats(), 0.5F);
+  return hn::MulAdd(sign, half, half);
+}
+
+/// How much more the ensembles of these lanes charge for `to` up spins than for `from`.
+HWY_INLINE Vector added_cost(const Chains::Ensembles& ensembles, std::size_t lane, Vector from,
+                             Vector to) {
+  const Floats d;
+  const Vector fewest = hn::Load(d, &ensembles.fewest[lane]);
+  const Vector most = hn::Load(d, &ensembles.most[lane]);
+  const Vector before = hn::Sub(from, hn::Clamp(from, fewest, most));
+  const Vector after = hn::Sub(to, hn::Clamp(to, fewest, most));
+  return hn::Mul(hn::Load(d, &ensembles.half_stiffness[lane]),
+                 hn::Mul(hn::Sub(after, before), hn::Add(after, before)));
+}
+
+HWY_INLINE Vector mirrored_count(const SamplerModel& model, Vector up_spins) {
+  return hn::Sub(hn::Set(Floats(), static_cast<float>(model.spins)), up_spins);
+}
+
+/// Half of the energy that these lanes' mirror images have more.
+HWY_INLINE Vector mirror_pull(const SamplerModel& model, std::span<const Lanes> signs,
+                              std::size_t lane, Vector up_spins) {
+  const Floats d;
+  Vector pull = hn::Sub(look_up(model.potential, up_spins),
+                        look_up(model.potential, mirrored_count(model, up_spins)));
+  for (std::size_t i = 0; i < model.spins; ++i) {
+    pull = hn::MulAdd(hn::Set(d, model.fields[i]), hn::Load(d, &signs[i][lane]), pull);
+  }
+  return pull;
+}
+
+struct Sweep {
+  const SamplerModel& model;
+  const Chains::Ensembles& ensembles;
+  std::span<Lanes> signs;
+  Lanes& up_spins;
+  Lanes energy_change{};
+
+  /// Turns the spin up with probability 1 / (1 + exp(-2 field / T + cost)), and passes its change
+  /// on to the fields of the `next` spin.
+  HWY_INLINE void update(std::size_t spin, const Lanes& fields, const std::uint32_t* bits,
+                         Lanes& next) {
+    const Floats d;
+    const Vector coupling = hn::Set(d, model.couplings(spin, spin ^ 1U));
+    Lanes& own = signs[spin];
+    for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
+      const Vector before = hn::Load(d, &own[lane]);
+      const Vector others = hn::Sub(hn::Load(d, &up_spins[lane]), as_count(before));
+      const Vector field = hn::Add(hn::Load(d, &fields[lane]), look_up(model.rises, others));
+      const Vector cost = added_cost(ensembles, lane, others, hn::Add(others, hn::Set(d, 1.0F)));
+      const Vector after =
+          heat_bath(hn::MulAdd(hn::Load(d, &ensembles.slopes[lane]), field, cost), bits + lane);
+      const Vector change = hn::Sub(after, before);
+      hn::Store(after, d, &own[lane]);
+      hn::Store(hn::Add(others, as_count(after)), d, &up_spins[lane]);
+      hn::Store(hn::NegMulAdd(change, field, hn::Load(d, &energy_change[lane])), d,
+                &energy_change[lane]);
+      hn::Store(hn::MulAdd(coupling, change, hn::Load(d, &next[lane])), d, &next[lane]);
+    }
+  }
+
+  /// Offers each chain its mirror image, which only the fields tell apart. Strong couplings make
+  /// twin valleys, such as all down and all up, between which single flips never pass.
+  HWY_INLINE void offer_mirror(const RandomBits& bits) {
+    const Floats d;
+    for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
+      const Vector up = hn::Load(d, &up_spins[lane]);
+      const Vector down = mirrored_count(model, up);
+      const Vector pull = mirror_pull(model, signs, lane, up);
+      const Vector keep = heat_bath(hn::MulAdd(hn::Load(d, &ensembles.slopes[lane]), pull,
+                                               added_cost(ensembles, lane, down, up)),
+                                    &bits[lane]);
+      for (Lanes& spin : signs) hn::Store(hn::Mul(keep, hn::Load(d, &spin[lane])), d, &spin[lane]);
+      hn::Store(hn::MulAdd(as_count(keep), hn::Sub(up, down), down), d, &up_spins[lane]);
+      const Vector rise = hn::NegMulAdd(keep, pull, pull);
+      hn::Store(hn::Add(hn::Load(d, &energy_change[lane]), rise), d, &energy_change[lane]);
+    }
+  }
+};
+
+Lanes sweep_chains(const SamplerModel& model, const Chains::Ensembles& ensembles,
+                   std::span<Lanes> signs, Lanes& up_spins, Random& stream) {
+  const Floats d;
+  for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
+    Vector sum = hn::Zero(d);
+    for (const Lanes& spin : signs.first(model.spins))
+      sum = hn::Add(sum, as_count(hn::Load(d, &spin[lane])));
+    hn::Store(sum, d, &up_spins[lane]);
+  }
+  Sweep sweep{model, ensembles, signs, up_spins};
   Random random = stream;
   alignas(64) RandomBits bits;
   Lanes even;
   Lanes odd;
-  Lanes up_spins{};
-  for (const Lanes& spin : signs.first(model.rises.size())) {
-    for (std::size_t chain = 0; chain < Chains::count; ++chain) up_spins[chain] += spin[chain] / 2 + 0.5F;
-  }
   for (std::size_t first = 0; first < signs.size(); first += 2) {
     draw_bits(random, bits);
     pair_fields(model, signs, first, even, odd);
-    const auto coupling = hn::Set(d, model.couplings(first, first + 1));
-    for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
-      const auto slope = hn::Load(d, &slopes[lane]);
-      auto even_field = hn::Load(d, &even[lane]);
-      const auto even_change = update_spin(model, first, even_field, slope, &bits[lane], &signs[first][lane], &up_spins[lane]);
-      auto odd_field = hn::MulAdd(coupling, even_change, hn::Load(d, &odd[lane]));
-      const auto odd_change = update_spin(model, first + 1, odd_field, slope, &bits[Chains::count + lane], &signs[first + 1][lane], &up_spins[lane]);
-      const auto gain = hn::MulAdd(even_change, even_field, hn::Mul(odd_change, odd_field));
-      hn::StoreU(hn::Sub(hn::LoadU(d, &energy_change[lane]), gain), d, &energy_change[lane]);
-    }
+    sweep.update(first, even, bits.data(), odd);
+    if (first + 1 < model.spins) sweep.update(first + 1, odd, &bits[Chains::count], even);
   }
   draw_bits(random, bits);
-  offer_mirror(model, signs, slopes, up_spins, bits, energy_change);
+  sweep.offer_mirror(bits);
   stream = random;
+  return sweep.energy_change;
+}
+
+Chains::Exits measure_exits(const SamplerModel& model, std::span<const Lanes> signs,
+                            const Lanes& up_spins) {
+  const Floats d;
+  Chains::Exits exits{};
+  std::array<Lanes, 2> fields;
+  for (std::size_t spin = 0; spin < model.spins; ++spin) {
+    if (spin % 2 == 0) pair_fields(model, signs, spin, fields[0], fields[1]);
+    for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
+      const Vector sign = hn::Load(d, &signs[spin][lane]);
+      const Vector up = as_count(sign);
+      const Vector others = hn::Sub(hn::Load(d, &up_spins[lane]), up);
+      const Vector field =
+          hn::Add(hn::Load(d, &fields[spin % 2][lane]), look_up(model.rises, others));
+      const Vector chance = chance_of(hn::Mul(hn::Add(sign, sign), field));
+      hn::Store(hn::MulAdd(hn::Sub(up, sign), chance, hn::Load(d, &exits.raising[lane])), d,
+                &exits.raising[lane]);
+      hn::Store(hn::MulAdd(up, chance, hn::Load(d, &exits.lowering[lane])), d,
+                &exits.lowering[lane]);
+    }
+  }
+  for (std::size_t lane = 0; lane < Chains::count; lane += hn::Lanes(d)) {
+    const Vector pull = mirror_pull(model, signs, lane, hn::Load(d, &up_spins[lane]));
+    hn::Store(chance_of(hn::Add(pull, pull)), d, &exits.mirroring[lane]);
+  }
+  return exits;
 }
 
 void pack_chains(std::span<const Lanes> signs, Matrix<std::uint64_t>& states) {
@@ -162,12 +237,15 @@ HWY_AFTER_NAMESPACE();
 namespace crowdspin::maxent {
 
 HWY_EXPORT(sweep_chains);
+HWY_EXPORT(measure_exits);
 HWY_EXPORT(pack_chains);
 
 std::array<float, Chains::count> Chains::sweep(const SamplerModel& model) {
-  std::array<float, count> energy_change{};
-  HWY_DYNAMIC_DISPATCH(sweep_chains)(model, signs_, slopes_, random_, energy_change);
-  return energy_change;
+  return HWY_DYNAMIC_DISPATCH(sweep_chains)(model, ensembles_, signs_, up_spins_, random_);
+}
+
+Chains::Exits Chains::exits(const SamplerModel& model) const {
+  return HWY_DYNAMIC_DISPATCH(measure_exits)(model, signs_, up_spins_);
 }
 
 Matrix<std::uint64_t> Chains::states() const {

@@ -107,9 +107,11 @@ Predictions observe(const Patterns& patterns, std::span<const Triplet> triplets,
 
 }  // namespace
 
+Zipf zipf_of(const Patterns& patterns) { return observe(patterns, {}, patterns.samples()).zipf; }
+
 double multi_information_ratio(const Model& model, const Patterns& patterns) {
   if (model.spins > max_exact_spins || patterns.size() == 0) return missing;
-  const Moments moments = moments_of(patterns);
+  const Moments moments = moments_of(patterns, model.has_potential());
   double independent = 0;
   for (std::size_t i = 0; i < model.spins; ++i) {
     for (const double p : {(1 + moments[i]) / 2, (1 - moments[i]) / 2}) {
@@ -123,15 +125,15 @@ double multi_information_ratio(const Model& model, const Patterns& patterns) {
 }
 
 Checker::Checker(const Model& model, const Patterns& patterns, const RandomKey& key)
-    : model_(model), patterns_(patterns), sample_(model.spins) {
+    : model_(model), patterns_(patterns) {
   checks_.triplets = choose_triplets(model.spins, key.child("triplets"));
-  if (model.spins > max_exact_spins) sampler_.emplace(patterns, key.child("sample"));
+  if (model.spins > max_exact_spins) survey_.emplace(model, 300'000, 200'000, key.child("sample"));
 }
 
 bool Checker::advance() {
   const std::size_t slice = slices_++;
   if (slice == 0) checks_.data = observe(patterns_, checks_.triplets, patterns_.samples());
-  if (sampler_) return sample_states(slice);
+  if (survey_) return sample_states();
   if (slice > 0) return enumerate_states(slice - 1);
   predict_triplets();
   return true;
@@ -171,16 +173,11 @@ bool Checker::enumerate_states(std::size_t slice) {
   return false;
 }
 
-bool Checker::sample_states(std::size_t slice) {
-  constexpr std::size_t settling_slices = 12;
-  if (slice == 0) sampler_->begin(model_);
-  const SamplerModel narrow(model_);
-  for (std::size_t record = 0; record < ModelSampler::records; ++record) {
-    sampler_->sweep(narrow, 2);
-    if (slice >= settling_slices) sampler_->add_cold_states(sample_);
-  }
-  if (sample_.samples() < 200'000) return true;
-  checks_.model = observe(sample_, checks_.triplets, patterns_.samples());
+bool Checker::sample_states() {
+  if (survey_->advance()) return true;
+  checks_.model =
+      observe(survey_->result().draws.patterns(), checks_.triplets, patterns_.samples());
+  checks_.model.up_count = survey_->result().up_count;
   return false;
 }
 

@@ -6,10 +6,11 @@ Walker::Walker(const LocalFields& local, std::size_t spins, State start)
     : local_(local),
       state_(start.begin(), start.end()),
       signs_(local.width()),
-      fields_(local.width()) {
+      fields_(local.width()),
+      potential_rises_(local.potential_rises(start)) {
   expand_signs(start, spins, signs_.data());
   local.compute(start, fields_.data());
-  energy_ = local.energy(signs_.data(), fields_.data());
+  energy_ = local.energy(signs_.data(), fields_.data()) - local.potential(start);
   signs_.resize(spins);
 }
 
@@ -17,6 +18,7 @@ void Walker::step(std::size_t spin) {
   energy_ += rise(spin);
   flip(state_, spin);
   signs_[spin] = -signs_[spin];
+  potential_rises_ = local_.potential_rises(state_);
   local_.flipped(spin, signs_[spin], fields_.data());
 }
 

@@ -27,13 +27,16 @@ class Walker {
   double walk_to(State goal);
 
  private:
-  [[nodiscard]] double rise(std::size_t spin) const { return 2 * signs_[spin] * fields_[spin]; }
+  [[nodiscard]] double rise(std::size_t spin) const {
+    return 2 * signs_[spin] * fields_[spin] + potential_rises_[signs_[spin] > 0 ? 1 : 0];
+  }
   void step(std::size_t spin);
 
   const LocalFields& local_;
   std::vector<std::uint64_t> state_;
   std::vector<double> signs_;
   std::vector<double> fields_;
+  std::array<double, 2> potential_rises_;
   double energy_;
 };
 

@@ -102,7 +102,7 @@ PartialSums join_range(std::size_t first, std::size_t count, const Leaf& leaf) {
   return join_halves(down, join_range(first + count / 2, count / 2, leaf));
 }
 
-/// Of the pairwise terms alone, in all states or in those with `only_up` spins up.
+/// Of a pairwise model, in all states or in those with `only_up` spins up.
 ExactMoments pairwise_moments(const Model& model, std::optional<int> only_up) {
   const StateBlocks states(model);
   const StateWeights weights(states);
@@ -135,8 +135,11 @@ ExactMoments pairwise_moments(const Model& model, std::optional<int> only_up) {
 // Among the states with one number of up spins, the potential changes nothing.
 ExactMoments exact_moments(const Model& model) {
   if (!model.has_potential()) return pairwise_moments(model, std::nullopt);
-  const std::vector<ExactMoments> parts = share_out(
-      model.spins + 1, [&](std::size_t up) { return pairwise_moments(model, static_cast<int>(up)); });
+  Model pairwise = model;
+  pairwise.parameters.resize(parameter_count(model.spins));
+  const std::vector<ExactMoments> parts = share_out(model.spins + 1, [&](std::size_t up) {
+    return pairwise_moments(pairwise, static_cast<int>(up));
+  });
   std::vector<double> shares = each(parts, &ExactMoments::log_partition);
   add_scaled(shares, 1, model.potential());
   const double top = std::ranges::max(shares);

@@ -1,5 +1,7 @@
 #include "crowdspin/maxent/fit.hpp"
 
+#include <fmt/format.h>
+
 #include <stdexcept>
 
 #include "maxent/method.hpp"
@@ -68,9 +70,11 @@ Fitter::Fitter(const Patterns& patterns, const FitSettings& settings,
   } else if (is_exact(settings.solver)) {
     method_ = exact_method(std::move(first), std::move(target), settings);
   } else if (settings.solver == Solver::pseudolikelihood) {
-    method_ = pseudolikelihood_method(std::move(first), patterns, target, settings, 0.005);
+    method_ = pseudolikelihood_method(std::move(first), patterns, target, settings,
+                                      settings.least_gradient);
   } else {
-    method_ = monte_carlo_method(std::move(independent), start ? std::optional(first) : start, patterns, std::move(target), settings);
+    method_ = monte_carlo_method(std::move(independent), start ? std::optional(first) : start,
+                                 patterns, std::move(target), settings);
   }
 }
 
@@ -84,6 +88,13 @@ Fitter::~Fitter() = default;
 
 bool Fitter::advance() { return method_->advance(); }
 const Fit& Fitter::result() const { return method_->result(); }
+std::string Fitter::status() const {
+  const Fit& fit = result();
+  if (fit.iterations == 0 || std::isinf(fit.residual)) return "step 1";
+  return fmt::format("step {}, with a residual of {:.2g}{}", fit.iterations + 1, fit.residual,
+                     is_exact(fit.solver) ? "" : " standard errors");
+}
+
 Bytes Fitter::save() const { return method_->save(); }
 void Fitter::load(std::string_view state) { method_->load(state); }
 
@@ -125,8 +136,8 @@ double fit_seconds(std::size_t spins, double samples, Solver solver) {
   }
   const double pattern = 1e-7 + 1e-10 * terms;
   if (solver == Solver::pseudolikelihood) return 40 * samples * pattern;
-  // Ten rounds of drawing states, each with a search over the mixture.
-  return (150 * samples + 5e5 + 400 * static_cast<double>(mixture_size(spins))) * pattern;
+  // The first guess, and rounds that grow in number and in size with the model.
+  return 60 * samples * pattern + 0.2 + terms * (2e-4 + 2e-8 * terms);
 }
 
 double fit_bytes(std::size_t spins, double samples, Solver solver) {
@@ -135,7 +146,7 @@ double fit_bytes(std::size_t spins, double samples, Solver solver) {
   if (is_exact(solver)) return patterns + 16 * terms * terms + 3e7;
   if (solver == Solver::pseudolikelihood) return patterns + 1200 * terms;
   const auto n = static_cast<double>(spins);
-  return patterns + 1800 * terms + 4 * n * static_cast<double>(mixture_size(spins)) +
+  return 8 * patterns + 1800 * terms + 4 * n * static_cast<double>(mixture_size(spins)) +
          3e5 * (n / 4 + 80);
 }
 

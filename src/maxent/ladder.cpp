@@ -2,16 +2,16 @@
 
 #include <cmath>
 
+#include "crowdspin/core/collect.hpp"
+
 namespace crowdspin::maxent {
 
-Ladder::Ladder(std::size_t spins, std::vector<double> temperatures, const RandomKey& key)
-    : temperatures_(std::move(temperatures)),
-      energies_(temperatures_.size()),
-      random_(key.child("swaps")) {
-  for (std::size_t rung = 0; rung < temperatures_.size(); ++rung) {
+Ladder::Ladder(std::size_t spins, std::vector<Ensemble> rungs, const RandomKey& key)
+    : rungs_(std::move(rungs)), energies_(rungs_.size()), random_(key.child("swaps")) {
+  for (std::size_t rung = 0; rung < rungs_.size(); ++rung) {
     if (rung % Chains::count == 0) groups_.emplace_back(spins, key.child(groups_.size()));
     chain_on_.push_back(rung);
-    set_temperature(rung);
+    set_ensemble(rung, rungs_[rung]);
   }
 }
 
@@ -39,7 +39,18 @@ void Ladder::sweep(const SamplerModel& model) {
       energies_[group * Chains::count + chain] += change[chain];
     }
   }
-  swap_neighbours();
+  for (std::size_t rung = first_swap_; rung + 1 < rungs_.size(); rung += 2)
+    offer_swap(rung, rung + 1);
+  first_swap_ = 1 - first_swap_;
+}
+
+std::vector<std::array<double, 3>> Ladder::exits(const SamplerModel& model) const {
+  const auto by_group = each(groups_, [&](const Chains& chains) { return chains.exits(model); });
+  return each(chain_on_, [&](std::size_t chain) {
+    const Chains::Exits& exits = by_group[chain / Chains::count];
+    const std::size_t lane = chain % Chains::count;
+    return std::array<double, 3>{exits.raising[lane], exits.lowering[lane], exits.mirroring[lane]};
+  });
 }
 
 Matrix<std::uint64_t> Ladder::states() const {
@@ -54,22 +65,23 @@ Matrix<std::uint64_t> Ladder::states() const {
   return by_rung;
 }
 
-void Ladder::swap_neighbours() {
-  for (std::size_t cold = first_swap_; cold + 1 < temperatures_.size(); cold += 2) {
-    const std::size_t hot = cold + 1;
-    const double gain =
-        (1 / temperatures_[cold] - 1 / temperatures_[hot]) * (energy(cold) - energy(hot));
-    if (gain < 0 && random_.uniform() >= std::exp(gain)) continue;
-    std::swap(chain_on_[cold], chain_on_[hot]);
-    set_temperature(cold);
-    set_temperature(hot);
-  }
-  first_swap_ = 1 - first_swap_;
+void Ladder::offer_swap(std::size_t first, std::size_t second) {
+  const Ensemble& a = rungs_[first];
+  const Ensemble& b = rungs_[second];
+  const double on_a = up_spins(first);
+  const double on_b = up_spins(second);
+  const double gain = (1 / a.temperature - 1 / b.temperature) * (energy(first) - energy(second)) +
+                      (a.cost(on_a) - b.cost(on_a)) + (b.cost(on_b) - a.cost(on_b));
+  if (gain < -40 || (gain < 0 && random_.uniform() >= std::exp(gain))) return;
+  std::swap(chain_on_[first], chain_on_[second]);
+  set_ensemble(first, a);
+  set_ensemble(second, b);
 }
 
-void Ladder::set_temperature(std::size_t rung) {
+void Ladder::set_ensemble(std::size_t rung, const Ensemble& ensemble) {
+  rungs_[rung] = ensemble;
   const std::size_t chain = chain_on_[rung];
-  groups_[chain / Chains::count].set_temperature(chain % Chains::count, temperatures_[rung]);
+  groups_[chain / Chains::count].set_ensemble(chain % Chains::count, ensemble);
 }
 
 }  // namespace crowdspin::maxent

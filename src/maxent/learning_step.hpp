@@ -36,7 +36,7 @@ class LearningStep {
     archive(gradient_, mixture_, moments_, search_, iterations_, most_iterations_, goal_);
   }
 
- public:
+ private:
   void measure_stiffness();
   [[nodiscard]] QuasiNewton::Evaluation evaluate(std::span<const double> point) const;
 

@@ -26,12 +26,6 @@ double Model::energy(State state) const {
   return energy;
 }
 
-Model Model::with_potential() const {
-  Model model = *this;
-  model.parameters.resize(parameter_count(spins) + spins + 1);
-  return model;
-}
-
 double Model::negative_coupling_share() const {
   const auto pairs = std::span(parameters).first(parameter_count(spins)).subspan(spins);
   const auto negative = std::ranges::count_if(pairs, [](double value) { return value < 0; });
@@ -75,7 +69,8 @@ std::vector<double> pattern_energies(const Model& model, const Patterns& pattern
   for (std::size_t index = 0; index < patterns.size(); ++index) {
     local.compute(patterns.state(index), fields.data());
     expand_signs(patterns.state(index), model.spins, signs.data());
-    energies[index] = local.energy(signs.data(), fields.data()) - local.potential(patterns.state(index));
+    energies[index] =
+        local.energy(signs.data(), fields.data()) - local.potential(patterns.state(index));
   }
   return energies;
 }

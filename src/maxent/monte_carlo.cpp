@@ -26,13 +26,14 @@ struct Move {
 };
 
 /// The first move goes from independent spins to the pseudolikelihood fit. Each iteration then
-/// samples the model, and either takes back part of a move that went too far or steps on. It ends
-/// when the moments match the data's and the parameters have settled. The moments alone do not
-/// tell: rare states hardly change them, and yet decide the heat capacity above T = 1.
+/// samples the model, makes the collective shift, and either takes back part of a move that went
+/// too far or steps on. It ends when the moments match the data's and the parameters have settled.
+/// The moments alone do not tell: rare states hardly change them, and yet decide the heat capacity
+/// above T = 1.
 class MonteCarloLearning final : public Method {
  public:
-  MonteCarloLearning(Model independent, const std::optional<Model>& start, const Patterns& patterns, Moments target,
-                     const FitSettings& settings)
+  MonteCarloLearning(Model independent, const std::optional<Model>& start, const Patterns& patterns,
+                     Moments target, const FitSettings& settings)
       : Method(std::move(independent), settings, 100),
         trial_(fit_),
         patterns_(patterns),
@@ -40,26 +41,28 @@ class MonteCarloLearning final : public Method {
         independent_samples_(settings.independent_samples > 0 ? settings.independent_samples
                                                               : patterns.samples()),
         whitening_(fit_, target_, patterns.samples()),
-        first_guess_(
-            pseudolikelihood_method(trial_.model, patterns, target_, {.ridge = settings.ridge, .coupling_ridge = 2 * settings.coupling_ridge},
-                                    0.03 * std::sqrt(patterns.samples() / independent_samples_))),
+        first_guess_(pseudolikelihood_method(
+            trial_.model, patterns, target_,
+            {.ridge = settings.ridge, .coupling_ridge = settings.coupling_ridge},
+            0.03 * std::sqrt(patterns.samples() / independent_samples_))),
         sampler_(patterns, settings.key),
-        round_(new_round(std::clamp<std::size_t>(target_.size() / 1024, 2, 16))),
+        round_(target_, patterns.samples()),
         step_(trial_, whitening_) {
     fit_.residual = INFINITY;
     if (!start) return;
     trial_.model = *start;
     move_.change.resize(target_.size());
+    sampler_.begin(trial_.model, first_batches());
   }
 
   [[nodiscard]] Bytes save() const override {
     return pack(fit_, ended_, trial_, first_guess_->save(), sampler_, round_, step_, move_,
-                capacities_);
+                capacities_, largest_rounds_);
   }
   void load(std::string_view state) override {
     Bytes first_guess;
     unpack_into(state, fit_, ended_, trial_, first_guess, sampler_, round_, step_, move_,
-                capacities_);
+                capacities_, largest_rounds_);
     first_guess_->load(first_guess);
   }
 
@@ -69,18 +72,33 @@ class MonteCarloLearning final : public Method {
 
   void step() override {
     if (move_.change.empty()) {
- if (first_guess_->advance()) return;
- move_to_first_guess();}
-    if (step_.searching()) {
+      if (!first_guess_->advance()) move_to_first_guess();
+    } else if (step_.searching()) {
       step_.advance();
       if (!step_.searching()) finish_step();
-    } else if (!round_.advance(trial_.model, sampler_)) {
-      finish_round();
+    } else if (round_.summing()) {
+      round_.advance(trial_.model, sampler_);
+      if (!round_.summing()) finish_round();
+    } else if (!sampler_.advance(trial_.model)) {
+      add_scaled(move_.change, 1, round_.begin(trial_, sampler_));
     }
   }
 
-  [[nodiscard]] Round new_round(std::size_t batches) const {
-    return {patterns_.spins(), target_, patterns_.samples(), batches};
+  [[nodiscard]] std::size_t first_batches() const {
+    return std::clamp<std::size_t>(target_.size() / 1024, 4, 16);
+  }
+
+  /// A round's states are all held, so memory limits it too.
+  [[nodiscard]] bool can_grow() const {
+    const double affordable =
+        std::max(6e6 / static_cast<double>(words_for(patterns_.spins())), 2 * independent_samples_);
+    return static_cast<double>(sampler_.batches() * ModelSampler::batch_size) <
+           std::min(64 * std::max(independent_samples_, 4000.0), affordable);
+  }
+
+  bool gives_up() {
+    if (!can_grow() && ++largest_rounds_ > 20) end(Verdict::stalled);
+    return ended_;
   }
 
   void make_move(std::vector<double> change, std::span<const double> gradient, double boost,
@@ -102,6 +120,7 @@ class MonteCarloLearning final : public Method {
     std::vector<double> change = first_guess_->result().model.parameters;
     add_scaled(change, -1, trial_.model.parameters);
     make_move(std::move(change), likelihood_gradient(trial_, target_, uncorrelated), 1, INFINITY);
+    sampler_.begin(trial_.model, first_batches());
   }
 
   /// Differences of moments in standard errors, plain or centred, whichever is worse: the plain
@@ -118,9 +137,7 @@ class MonteCarloLearning final : public Method {
     constexpr std::size_t ladders = ModelSampler::ladders;
     double squares = 0;
     for (std::size_t ladder = 0; ladder < ladders; ++ladder) {
-      Moments difference = round_.moments_of_ladder(ladder);
-      add_scaled(difference, -1, mean);
-      squares += std::pow(discrepancy(std::move(difference)), 2);
+      squares += std::pow(discrepancy(round_.deviation_of(ladder, mean)), 2);
     }
     return std::sqrt(squares / (ladders * (ladders - 1)));
   }
@@ -143,14 +160,13 @@ class MonteCarloLearning final : public Method {
       fit_.model = trial_.model;
       fit_.residual = move_.residual_after;
     }
-    if (getenv("TR2")) { auto u = round_.states().up_counts(); printf("   %5.2fs res %.2f noise %.2f s %.2g sa %.2g | ", clock()*1e-6, move_.residual_after, move_.noise_after, move_.slope, move_.slope_after); for (size_t b = 0; b < 20; ++b) { double s = 1e-99; for (size_t k = u.size()*b/20; k < u.size()*(b+1)/20; ++k) s += u[k]; printf("%.1f ", -log10(s/round_.states().samples())); } puts(""); fflush(stdout); }
     const bool too_far = move_.slope_after < -move_.slope &&
                          move_.residual_after > std::max(goal, 2 * move_.noise_after);
     if (!too_far || move_.retreats == 6) {
       step_.begin(std::move(gradient), mixture_of(round_.states(), patterns_), search_length());
-    } else if (!ends(false)) {
+    } else if (!ends(false) && !gives_up()) {
       retreat();
-      round_ = new_round(round_.batches());
+      sampler_.begin(trial_.model, sampler_.batches());
     }
   }
 
@@ -178,16 +194,12 @@ class MonteCarloLearning final : public Method {
     move_.slope *= 1 - share;
     move_.boost *= 1 - share;
     ++move_.retreats;
-    // The valley that the chains fell into may hold them.
-    if (share == 0.5) {
-      sampler_ = ModelSampler(patterns_, settings_.key.child("again").child(fit_.iterations));
-    }
   }
 
   /// The next move is short, or else it is noise: the heat capacity, well measured, stands still.
   [[nodiscard]] bool has_settled(double move_size) const {
     if (move_size <= 0.1) return true;
-    if (move_size > 0.4 || round_.batches() < 32 || capacities_.size() < 5) return false;
+    if (move_size > 0.4 || sampler_.batches() < 32 || capacities_.size() < 5) return false;
     const auto [least, most] = std::ranges::minmax(std::span(capacities_).last(5));
     return most < 1.015 * least;
   }
@@ -203,18 +215,24 @@ class MonteCarloLearning final : public Method {
     capacities_.push_back(round_.largest_heat_capacity(trial_.model) + 0.1 * patterns_.spins());
     // |change|^2 is the variance that the move adds to the energies of random states.
     const double size = std::sqrt(dot(change, change) / capacities_.back());
-    if (getenv("TR")) printf("%5.2fs it %zu b %zu res %.2f noise %.2f slope %.2g fall %.2f boost %.2f size %.3f cap %.2f retr %d srch %zu\n", clock()*1e-6, fit_.iterations, round_.batches(), move_.residual_after, move_.noise_after, dot(step_.change(), step_.gradient())*independent_samples_/target_.size(), fall, boost, size, capacities_.back(), move_.retreats, step_.iterations_), fflush(stdout);
-    if (ends(move_.residual_after <= goal && has_settled(size))) return;
+    if (getenv("TR"))
+      printf(
+          "%5.2fs it %zu b %zu res %.2f noise %.2f slope %.2g fall %.2f boost %.2f size %.3f cap "
+          "%.2f retr %d srch %zu\n",
+          clock() * 1e-6, fit_.iterations, sampler_.batches(), move_.residual_after,
+          move_.noise_after,
+          dot(step_.change(), step_.gradient()) * independent_samples_ / target_.size(), fall,
+          boost, size, capacities_.back(), move_.retreats, 0UL),
+          fflush(stdout);
+    if (ends(move_.residual_after <= goal && has_settled(size)) || gives_up()) return;
 
     const bool noisy_moments =
         move_.noise_after > goal / 2 && move_.residual_after < 3 * move_.noise_after;
     const bool noisy_moves =
         move_.residual_after < 4 * goal && fall > 0.9 && size > 0.7 * move_.size;
-    const bool can_grow = static_cast<double>(round_.batches() * ModelSampler::batch_size) <
-                          256 * std::max(independent_samples_, 2000.0);
-    const bool grows = can_grow && (noisy_moments || noisy_moves);
-    round_ = new_round(round_.batches() * (grows ? 2 : 1));
+    const bool grows = can_grow() && (noisy_moments || noisy_moves);
     make_move(std::move(change), step_.gradient(), boost, size);
+    sampler_.begin(trial_.model, sampler_.batches() * (grows ? 2 : 1));
   }
 
   Fit trial_;  ///< The model being sampled. The result is the last that matched, or else the best.
@@ -228,14 +246,16 @@ class MonteCarloLearning final : public Method {
   LearningStep step_;
   Move move_;
   std::vector<double> capacities_;  ///< The largest at each step, plus a tenth for each spin.
+  int largest_rounds_ = 0;          ///< Those that could not have been doubled.
 };
 
 }  // namespace
 
-std::unique_ptr<Method> monte_carlo_method(Model independent, const std::optional<Model>& start, const Patterns& patterns,
-                                           Moments target, const FitSettings& settings) {
-  return std::make_unique<MonteCarloLearning>(std::move(independent), start, patterns, std::move(target),
-                                              settings);
+std::unique_ptr<Method> monte_carlo_method(Model independent, const std::optional<Model>& start,
+                                           const Patterns& patterns, Moments target,
+                                           const FitSettings& settings) {
+  return std::make_unique<MonteCarloLearning>(std::move(independent), start, patterns,
+                                              std::move(target), settings);
 }
 
 }  // namespace crowdspin::maxent

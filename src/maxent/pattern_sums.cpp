@@ -28,7 +28,8 @@ void add_to_potential(std::span<double> sums, std::size_t up, double of_up_spins
 PatternSums sum_range(const Patterns& patterns, std::size_t first, std::size_t end,
                       double pair_factor, const PatternTerm& term, bool for_potential) {
   const std::size_t spins = patterns.spins();
-  PatternSums result{{}, std::vector<double>(parameter_count(spins) + (for_potential ? spins + 1 : 0))};
+  PatternSums result{{},
+                     std::vector<double>(parameter_count(spins) + (for_potential ? spins + 1 : 0))};
   const std::span by_up_count = std::span(result.sums).subspan(parameter_count(spins));
   Rows sums(spins + 1, spins);  // Row j sums the patterns in which spin j is up; the last sums all.
   Rows rows(64, spins);
@@ -82,8 +83,10 @@ void expand_signs(State state, std::size_t spins, double* signs) {
 }
 
 LocalFields::LocalFields(const Model& model)
-    : doubled_(model.spins, model.spins), all_down_(doubled_.width()), own_(doubled_.width()),
- potential_(model.potential().begin(), model.potential().end()) {
+    : doubled_(model.spins, model.spins),
+      all_down_(doubled_.width()),
+      own_(doubled_.width()),
+      potential_(model.potential().begin(), model.potential().end()) {
   for (std::size_t i = 0; i < model.spins; ++i) {
     all_down_[i] = own_[i] = model.parameters[i];
     for (std::size_t j = 0; j < i; ++j) {
@@ -95,12 +98,17 @@ LocalFields::LocalFields(const Model& model)
   }
 }
 
+std::array<double, 2> LocalFields::potential_rises(State state) const {
+  if (potential_.empty()) return {};
+  const std::size_t up = count_up(state);
+  return {up + 1 < potential_.size() ? potential_[up] - potential_[up + 1] : 0,
+          up > 0 ? potential_[up] - potential_[up - 1] : 0};
+}
+
 void LocalFields::add_potential(State state, const double* signs, double* fields) const {
   if (potential_.empty()) return;
-  const std::size_t up = count_up(state);
-  const double here = potential_[up];
-  shift_by_sign(signs, up > 0 ? (here - potential_[up - 1]) / 2 : 0,
-                up + 1 < potential_.size() ? (potential_[up + 1] - here) / 2 : 0, fields, width());
+  const auto [of_down, of_up] = potential_rises(state);
+  shift_by_sign(signs, of_up / 2, -of_down / 2, fields, width());
 }
 
 // The logistic loss has the derivatives tanh f_i - s_i.

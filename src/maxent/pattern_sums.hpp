@@ -61,6 +61,8 @@ class LocalFields {
   [[nodiscard]] double potential(State state) const {
     return potential_.empty() ? 0 : potential_[count_up(state)];
   }
+  /// What the potential adds to the energy if a down spin flips, and if an up spin does.
+  [[nodiscard]] std::array<double, 2> potential_rises(State state) const;
   /// Adds half of what the potential gains if the spin is up instead of down.
   void add_potential(State state, const double* signs, double* fields) const;
   /// tanh f_i, the mean of each spin while the others are held.

@@ -38,9 +38,15 @@ std::uint32_t Patterns::add(State added, double count) {
   return slot - 1;
 }
 
+void Patterns::add_all(const Patterns& more) {
+  for (std::size_t index = 0; index < more.size(); ++index)
+    add(more.state(index), more.counts_[index]);
+}
+
 std::vector<double> Patterns::up_counts() const {
   std::vector<double> sums(spins_ + 1);
-  for (std::size_t index = 0; index < size(); ++index) sums[count_up(state(index))] += counts_[index];
+  for (std::size_t index = 0; index < size(); ++index)
+    sums[count_up(state(index))] += counts_[index];
   return sums;
 }
 

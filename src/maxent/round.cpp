@@ -5,6 +5,7 @@
 #include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/grid.hpp"
 #include "crowdspin/core/team.hpp"
+#include "maxent/collective.hpp"
 #include "maxent/mixture.hpp"
 #include "maxent/pattern_sums.hpp"
 
@@ -23,9 +24,9 @@ struct LadderSums {
 };
 
 /// The sums of the moments over weighted states. A spin's mean m_i while the others are held stands
-/// for the spin (Callen 1963), so a rare flip counts by its probability whether or not it was drawn.
-/// A pair is taken about the spins' `centres` c, as (m_i - c_i)(s_j - c_j). That has no noise at all
-/// for independent spins, and little for rare ones.
+/// for the spin (Callen 1963), so a rare flip counts by its probability whether or not it was
+/// drawn. A pair is taken about the spins' `centres` c, as (m_i - c_i)(s_j - c_j). That has no
+/// noise at all for independent spins, and little for rare ones.
 Moments conditional_sums(const LocalFields& local, const Patterns& drawn,
                          std::span<const double> centres) {
   const auto weighted_means = [&](std::size_t index, const double* signs, double* row) {
@@ -72,6 +73,29 @@ void reconcile_up_counts(Moments& moments, std::size_t spins) {
   for (std::size_t up = 0; up <= spins; ++up) shares[up] *= 1 + tilt.dot(powers(up));
 }
 
+/// Counts each state by the weight of its stratum. Of those below `least`, a few stand for all.
+Patterns weigh(std::size_t spins, std::span<const std::uint64_t> states,
+               std::span<const double> weights, double least) {
+  Patterns weighted(spins);
+  double owed = least / 2;
+  for (std::size_t first = 0; first < states.size(); first += words_for(spins)) {
+    const State state = states.subspan(first, words_for(spins));
+    const double weight = weights[count_up(state)];
+    if (weight < least) {
+      if ((owed += weight) < least) continue;
+      owed -= least;
+    }
+    weighted.add(state, std::max(weight, least));
+  }
+  return weighted;
+}
+
+std::vector<double> shares_after(std::vector<double> logs, const CollectiveShift& shift) {
+  add_scaled(logs, 1, shift.log_weights);
+  normalize_logs(logs);
+  return each(logs, [](double value) { return std::exp(value); });
+}
+
 }  // namespace
 
 Spread tilted_spread(std::span<const double> values, std::span<const double> counts, double tilt) {
@@ -89,37 +113,48 @@ Spread tilted_spread(std::span<const double> values, std::span<const double> cou
   return {highest + sum / weights, squares / weights - std::pow(sum / weights, 2)};
 }
 
-Round::Round(std::size_t spins, const Moments& target, double samples, std::size_t batches)
-    : batches_(batches),
-      centres_(target.begin(), target.begin() + spins),
-      samples_(samples),
-      sums_(ModelSampler::ladders, target.size()),
-      weights_(ModelSampler::ladders),
-      states_(spins) {}
+std::vector<double> Round::begin(Fit& fit, const ModelSampler& sampler) {
+  constexpr std::size_t ladders = ModelSampler::ladders;
+  const std::size_t spins = fit.model.spins;
+  const Strata strata = sampler.strata();
+  const std::vector<double> logs = log_shares(strata);
+  const CollectiveShift shift(fit, target_, logs);
+  add_scaled(fit.model.parameters, 1, shift.parameters);
+  const std::vector<double> shares = shares_after(logs, shift);
+  state_weights_ = shares;
+  for (std::size_t up = 0; up <= spins; ++up) state_weights_[up] /= std::max(strata[up].count, 1.0);
 
-bool Round::advance(const Model& model, ModelSampler& sampler) {
-  // A chain takes at least 64 sweeps to cross the ladder.
-  const std::size_t settling = std::max<std::size_t>(batches_ / 4, 4);
-  const std::size_t slice = std::clamp<std::size_t>(200'000 / (model.spins * model.spins), 1, 16);
-  if (settled_ == 0) sampler.begin(model);
-  if (settled_ < settling) {
-    const std::size_t count = std::min(slice, settling - settled_);
-    sampler.sweep(SamplerModel(model), 2 * ModelSampler::records * count);
-    settled_ += count;
-  } else {
-    add_batches(model, sampler, std::min(slice, batches_ - drawn_));
-  }
-  return drawn_ < batches_;
+  collective_errors_ = share_out(ladders, [&](std::size_t ladder) {  // A jackknife.
+    const std::vector<double> without = shares_after(log_shares(sampler.strata(ladder)), shift);
+    std::array<double, 2> error{};
+    for (std::size_t up = 0; up <= spins; ++up) {
+      add_scaled(error, (ladders - 1) * (shares[up] - without[up]), stratum_means(spins, up));
+    }
+    return error;
+  });
+  to_sum_ = sampler.batches();
+  sums_ = Matrix<double>(ladders, target_.size());
+  weights_.assign(ladders, 0);
+  states_ = Patterns(spins);
+  return shift.parameters;
 }
 
-void Round::add_batches(const Model& model, ModelSampler& sampler, std::size_t count) {
-  const std::vector<ModelSampler::Records> records = sampler.draw(SamplerModel(model), count);
+void Round::advance(const Model& model, const ModelSampler& sampler) {
+  const std::size_t count =
+      std::min(to_sum_, std::clamp<std::size_t>(1'000'000 / (model.spins * model.spins), 4, 64));
+  to_sum_ -= count;
   const LocalFields local(model);
+  const auto batches = static_cast<double>(sampler.batches());
   const double kept = 4 * static_cast<double>(mixture_size(model.spins) * count) /
-                      static_cast<double>(batches_ * records.size());
-  const std::vector<LadderSums> parts = share_out(records.size(), [&](std::size_t ladder) {
-    const Patterns drawn = sampler.weigh(records[ladder], 1 / samples_);
-    LadderSums part{conditional_sums(local, drawn, centres_), drawn.samples(), thinned(drawn, kept)};
+                      (batches * ModelSampler::ladders);
+  const double least = 1 / (samples_ * batches * ModelSampler::batch_size);
+  const std::vector<LadderSums> parts = share_out(ModelSampler::ladders, [&](std::size_t ladder) {
+    const std::span all = sampler.states(ladder);
+    const std::size_t batch = all.size() / sampler.batches();
+    const Patterns drawn =
+        weigh(model.spins, all.subspan(to_sum_ * batch, count * batch), state_weights_, least);
+    LadderSums part{conditional_sums(local, drawn, std::span(target_).first(model.spins)),
+                    drawn.samples(), thinned(drawn, kept)};
     if (model.has_potential()) append(part.sums, drawn.up_counts());
     return part;
   });
@@ -127,11 +162,8 @@ void Round::add_batches(const Model& model, ModelSampler& sampler, std::size_t c
     const LadderSums& part = parts[ladder];
     add_scaled(sums_.row(ladder), 1, part.sums);
     weights_[ladder] += part.weight;
-    for (std::size_t p = 0; p < part.kept.size(); ++p) {
-      states_.add(part.kept.state(p), part.kept.counts()[p]);
-    }
+    states_.add_all(part.kept);
   }
-  drawn_ += count;
 }
 
 Moments Round::moments() const {
@@ -144,16 +176,22 @@ Moments Round::moments() const {
   return mean;
 }
 
-Moments Round::moments_of_ladder(std::size_t ladder) const {
-  Moments mean(sums_.columns());
-  add_scaled(mean, 1 / weights_[ladder], sums_.row(ladder));
-  return mean;
+Moments Round::deviation_of(std::size_t ladder, const Moments& mean) const {
+  const std::size_t spins = states_.spins();
+  const double weight = std::reduce(weights_.begin(), weights_.end()) / ModelSampler::ladders;
+  Moments deviation(mean.size());
+  add_scaled(deviation, 1 / weight, sums_.row(ladder));
+  add_scaled(deviation, -weights_[ladder] / weight, mean);
+  for (std::size_t k = 0; k < parameter_count(spins); ++k) {
+    deviation[k] += collective_errors_[ladder][k < spins ? 0 : 1];
+  }
+  return deviation;
 }
 
 double Round::largest_heat_capacity(const Model& model) const {
   const std::vector<double> energies = pattern_energies(model, states_);
   double largest = 0;
-  for (const double coldness : linear_grid(ModelSampler::least_coldness, 1, 0.05)) {
+  for (const double coldness : linear_grid(0.3, 1, 0.05)) {
     const double variance = tilted_spread(energies, states_.counts(), 1 - coldness).variance;
     largest = std::max(largest, coldness * coldness * variance);
   }

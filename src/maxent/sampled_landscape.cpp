@@ -1,4 +1,5 @@
 #include <numeric>
+#include <set>
 #include <tuple>
 
 #include "crowdspin/core/parallel.hpp"
@@ -72,16 +73,19 @@ std::vector<Saddle> join_valleys(std::vector<Saddle> connections, std::size_t mi
 
 std::vector<Saddle> saddles_of_direct_paths(const Model& model, const LocalFields& local,
                                             std::span<const Minimum> minima) {
-  const std::size_t count = std::min<std::size_t>(minima.size(), 64);
+  const std::vector<std::size_t> visited = visited_minima(minima);
+  std::set chosen(visited.begin(),
+                  visited.begin() + std::min<std::ptrdiff_t>(std::ssize(visited), 32));
+  for (std::size_t m = 0; m < minima.size() && chosen.size() < 64; ++m) chosen.insert(m);
   std::vector<Saddle> connections;
-  for (std::size_t from = 0; from < count; ++from) {
-    for (std::size_t to = 0; to < count; ++to) {
+  for (const std::size_t from : chosen) {
+    for (const std::size_t to : chosen) {
       if (from == to) continue;
       connections.push_back(
           {from, to, Walker(local, model.spins, minima[from].state).walk_to(minima[to].state)});
     }
   }
-  return join_valleys(std::move(connections), count);
+  return join_valleys(std::move(connections), minima.size());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace crowdspin::maxent {
 
@@ -70,9 +71,21 @@ double Spins::correlation_time() const {
   return std::clamp(2 * independent_flips / flips - 1, 1.0, patterns_.samples());
 }
 
+std::size_t Spins::block_length() const {
+  const double time = correlation_time();
+  const double memory = (time - 1 / time) / 2;
+  const double length = std::cbrt(patterns_.samples() * std::max(1.5 * memory * memory, 1.0));
+  return std::llround(std::max(std::min(length, patterns_.samples() / 10), 1.0));
+}
+
+std::vector<std::uint32_t> Spins::kept() const {
+  std::vector<std::uint32_t> patterns = pattern_of_sample_;
+  std::erase(patterns, left_out);
+  return patterns;
+}
+
 Patterns Spins::resample(std::size_t block_length, const RandomKey& key) const {
-  std::vector<std::uint32_t> kept = pattern_of_sample_;
-  std::erase(kept, left_out);
+  const std::vector<std::uint32_t> kept = this->kept();
   std::vector<std::uint32_t> counts(patterns_.size());
   Random random(key);
   for (std::size_t drawn = 0; drawn < kept.size();) {

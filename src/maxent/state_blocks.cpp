@@ -58,7 +58,12 @@ StateBlocks::Margins StateBlocks::margins(std::size_t block) const {
 
 double StateBlocks::fill(std::size_t block, Block& exponents) const {
   Margins terms = margins(block);
-  return add_outer(low_couplings_, terms.rows(), terms.columns(), exponents);
+  const double top = add_outer(low_couplings_, terms.rows(), terms.columns(), exponents);
+  if (!model_.has_potential()) return top;
+  const std::span potential = model_.potential().subspan(std::popcount(block));
+  for (std::size_t state = 0; state < block_size(); ++state)
+    exponents[state] += potential[std::popcount(state)];
+  return std::ranges::max(std::span(exponents).first(block_size()));
 }
 
 void StateBlocks::visit(const Visitor& visitor, std::size_t first, std::size_t count) const {

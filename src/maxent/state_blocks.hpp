@@ -68,7 +68,7 @@ class StateBlocks {
 /// and of its row and column, so that no state needs one of its own.
 class StateWeights {
  public:
-  /// The blocks must outlive this.
+  /// The blocks must outlive this, and be those of a pairwise model.
   explicit StateWeights(const StateBlocks& states);
 
   /// Writes exp(-E - scale) of each state in the block, and returns the scale.

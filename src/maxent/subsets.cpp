@@ -18,9 +18,13 @@ std::vector<std::size_t> subset_sizes(std::size_t spins, std::size_t most_spins)
 }
 
 SubsetModel fit_random_subset(const Patterns& patterns, std::size_t size,
-                              std::span<const double> temperatures, const RandomKey& key) {
+                              std::span<const double> temperatures, const RandomKey& key,
+                              const FitSettings& like) {
   const Patterns part = patterns.select(Random(key).choose(size, patterns.spins()));
-  const Model model = fit(part, {.ridge = 1 / std::max(part.samples(), 1.0), .key = key}).model;
+  const Model model = fit(part, {.ridge = 1 / std::max(part.samples(), 1.0),
+                                 .coupling_ridge = like.coupling_ridge,
+                                 .with_potential = like.with_potential})
+                          .model;
   // Pairs are all that two spins have, so their ratio would only measure the ridge.
   return {size > 2 ? multi_information_ratio(model, part) : missing,
           exact_heat_capacity(model, temperatures)};

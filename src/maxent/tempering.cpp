@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::maxent {
@@ -9,7 +10,7 @@ namespace {
 
 /// Reaches up to a temperature at which chains move freely, and fills the spare lanes by halving
 /// the widest gaps.
-std::vector<double> ladder_for(std::span<const double> temperatures) {
+std::vector<Ensemble> ladder_for(std::span<const double> temperatures) {
   constexpr double free_temperature = 3;
   std::vector<double> ladder(temperatures.begin(), temperatures.end());
   if (ladder.back() < free_temperature || ladder.size() == 1) {
@@ -27,7 +28,7 @@ std::vector<double> ladder_for(std::span<const double> temperatures) {
        gap = widest_gap()) {
     ladder.insert(ladder.begin() + gap, std::sqrt(ladder[gap] * ladder[gap - 1]));
   }
-  return ladder;
+  return each(ladder, [](double temperature) { return Ensemble{temperature}; });
 }
 
 /// Leaves out replica `skipped`, if there is such a one.
@@ -49,9 +50,9 @@ Tempering::Tempering(const Model& model, std::span<const double> temperatures, s
                      const RandomKey& key)
     : model_(model), sweeps_(sweeps), ladder_(model.spins, ladder_for(temperatures), key) {
   ladder_.measure_energies(model);
-  const std::span rungs = ladder_.temperatures();
+  std::size_t rung = 0;
   for (const double temperature : temperatures) {
-    const std::size_t rung = std::ranges::lower_bound(rungs, temperature) - rungs.begin();
+    while (ladder_.ensemble(rung).temperature < temperature) ++rung;
     points_.push_back({rung});
   }
 }

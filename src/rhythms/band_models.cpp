@@ -45,30 +45,15 @@ void BandFitter::start_next() {
   const maxent::Spins& spins = models_[ready_].spins;
   const maxent::FitSettings settings =
       maxent::ridge_settings(spins, key_.child("fit").child(ready_), settings_.exact_limit);
-  fitter_.emplace(spins.patterns(), settings);
-}
-
-void BandFitter::start_replica() {
-  tempering_.emplace(fitter_->result().model, settings_.temperatures, 4000,
-                     key_.child("heat").child(ready_).child(replicas_.size()));
-}
-
-bool BandFitter::sample_heat() {
-  if (!tempering_) start_replica();
-  if (tempering_->advance()) return true;
-  replicas_.push_back(tempering_->result());
-  tempering_.reset();
-  return replicas_.size() < 4;
+  fitter_.emplace(spins.patterns(), settings, settings_.temperatures);
 }
 
 bool BandFitter::advance() {
   if (!fitter_) return false;
-  BandModel& band = models_[ready_];
-  const bool exact = band.spins.spins() <= settings_.exact_limit;
-  if (fitter_->advance() || (!exact && sample_heat())) return true;
-  band.fit = fitter_->result();
-  band.heat = exact ? maxent::exact_heat_capacity(band.fit.model, settings_.temperatures)
-                    : maxent::pool_replicas(settings_.temperatures, std::exchange(replicas_, {}));
+  if (fitter_->advance()) return true;
+  maxent::HeatFit result = fitter_->result();
+  models_[ready_].fit = std::move(result.fit);
+  models_[ready_].heat = std::move(result.heat);
   ++ready_;
   start_next();
   return fitter_.has_value();

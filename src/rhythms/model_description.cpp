@@ -14,7 +14,9 @@ ModelDescription describe_model(const BandModel& band, const RandomKey& key) {
   if (!band.fit.converged()) {
     return {{}, {checks.data.zipf.rank, {}, NAN}, checks.data.zipf};
   }
-  return {.minima = maxent::explore_landscape(model, patterns, key.child("landscape")).minima,
+  maxent::Landscape landscape = maxent::explore_landscape(model, patterns, key.child("landscape"));
+  maxent::follow_samples(landscape, band.spins);
+  return {.minima = std::move(landscape.minima),
           .model_zipf = std::move(checks.model.zipf),
           .data_zipf = std::move(checks.data.zipf)};
 }

@@ -104,7 +104,8 @@ def test_refusals(spins, options, words):
 def test_known_parameters_come_back_within_their_errors(spins, samples, replicates):
     h, j, rows = ising(spins, samples, 1)
     short = ["--replicas", 3, "--sweeps", 300] if spins > 28 else []
-    result, _ = maxent(write(rows), "--bootstrap", replicates, "--subsets", 0, *short)
+    result, _ = maxent(write(rows), "--bootstrap", replicates, "--subsets", 0, *short,
+                       "--controls", 0, "--folds", 0)
     assert result["/maxent/converged"]
     upper = np.triu_indices(spins, 1)
     scores = np.r_[(result["/maxent/h"] - h) / result["/maxent/h_error"],
@@ -119,7 +120,7 @@ def test_known_parameters_come_back_within_their_errors(spins, samples, replicat
 def test_same_bits_and_a_report(spins, options):
     name = write(ising(spins, 600, 2)[2])
     assert_reproducible("maxent", "--input", name, "--bootstrap", 4, "--subsets", 2, *options,
-                        layouts=[(1, 2), (3, 2)], stops=3)
+                        "--controls", 2, layouts=[(1, 2), (3, 2)], stops=3)
     assert "Metastable states" in report("reference.h5")
 
 

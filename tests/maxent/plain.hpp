@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "crowdspin/core/random.hpp"
+#include "crowdspin/core/statistics.hpp"
 #include "crowdspin/maxent/model.hpp"
 
 // Plain versions of the kernels, and data to try them on.
@@ -115,6 +116,33 @@ inline Spins linked(std::size_t spins, std::size_t samples, double link_rate, st
     }
   }
   return Spins(values);
+}
+
+/// Uncoupled, rarely active spins under one slow drive, as cells under a stimulus are.
+inline Spins driven(std::size_t spins, std::size_t samples, std::uint64_t seed, double rate = 0.025,
+                    double strength = 0.35) {
+  Random random{RandomKey(seed).child("driven")};
+  std::vector<double> drive(samples, random.normal());
+  for (std::size_t t = 1; t < samples; ++t) drive[t] = 0.8 * drive[t - 1] + 0.6 * random.normal();
+  Matrix<std::int8_t> values(spins, samples);
+  for (std::size_t i = 0; i < spins; ++i) {
+    const double threshold =
+        -normal_quantile(std::clamp(rate * std::exp(0.7 * random.normal()), 0.003, 0.4));
+    const double share = strength * (0.5 + 0.8 * random.uniform());
+    for (std::size_t t = 0; t < samples; ++t) {
+      values(i, t) =
+          share * drive[t] + std::sqrt(1 - share * share) * random.normal() > threshold ? 1 : -1;
+    }
+  }
+  return Spins(values);
+}
+
+/// A random model that also favours some numbers of up spins.
+inline Model random_k_pairwise(std::size_t spins, std::uint64_t seed) {
+  Model model = random_model(spins, seed);
+  Random random{RandomKey(seed).child("potential")};
+  for (std::size_t up = 0; up <= spins; ++up) model.parameters.push_back(0.7 * random.normal());
+  return model;
 }
 
 /// From rows such as "01", spin 0 first.

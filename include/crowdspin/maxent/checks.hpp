@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "crowdspin/core/random.hpp"
-#include "crowdspin/maxent/model_sampler.hpp"
+#include "crowdspin/maxent/survey.hpp"
 
 namespace crowdspin::maxent {
 
@@ -27,6 +27,9 @@ struct Zipf {
     archive(rank, probability, slope);
   }
 };
+
+/// Of the observed frequencies.
+Zipf zipf_of(const Patterns& patterns);
 
 /// What the fit does not constrain, in the data or in the model.
 struct Predictions {
@@ -64,14 +67,14 @@ class Checker {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(checks_, slices_, log_partition_, likely_, sample_);
-    if (sampler_) archive(*sampler_);
+    archive(checks_, slices_, log_partition_, likely_);
+    if (survey_) archive(*survey_);
   }
 
  private:
   void predict_triplets();
   bool enumerate_states(std::size_t slice);
-  bool sample_states(std::size_t slice);
+  bool sample_states();
 
   const Model& model_;
   const Patterns& patterns_;
@@ -79,8 +82,7 @@ class Checker {
   std::size_t slices_ = 0;
   double log_partition_ = 0;
   std::vector<double> likely_;  ///< The probabilities that a Zipf plot shows.
-  std::optional<ModelSampler> sampler_;
-  Patterns sample_;
+  std::optional<Survey> survey_;
 };
 
 /// A whole check without pauses.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "crowdspin/core/archive.hpp"
@@ -35,6 +36,8 @@ struct FitSettings {
   /// Newton's method, with a ridge, also ends with any step that promises to add less than this to
   /// the mean log-likelihood. That step is not checked, which saves a pass over the states.
   double least_gain = 0;
+  /// Pseudolikelihood ends when its gradient is below this many standard errors.
+  double least_gradient = 0.005;
   /// Monte Carlo learning matches the moments within the standard errors of this many
   /// independent samples. Zero stands for all samples.
   double independent_samples = 0;
@@ -99,6 +102,8 @@ class Fitter {
   /// Does a slice of the work. False once the fit has ended.
   bool advance();
   [[nodiscard]] const Fit& result() const;
+  /// "step 3, with a residual of 1.2 standard errors"
+  [[nodiscard]] std::string status() const;
 
   template <bool Loading>
   void serialize(Archiver<Loading>& archive) {
@@ -116,6 +121,9 @@ class Fitter {
 
 /// A whole fit without pauses.
 Fit fit(const Patterns& patterns, const FitSettings& settings);
+
+/// The mean of sum_i ln P(s_i | the other spins).
+double log_pseudolikelihood(const Model& model, const Patterns& patterns);
 
 /// A combination of values that the data never show, so that no finite fit exists without a ridge.
 /// For a constant spin, both spins are the same.

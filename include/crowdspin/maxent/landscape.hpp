@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -12,6 +13,12 @@ namespace crowdspin::maxent {
 /// The most spins for which basins and barriers come from all states.
 inline constexpr std::size_t max_exact_basin_spins = 22;
 
+/// How often the samples pass from one basin straight into another.
+struct Passage {
+  std::size_t to;
+  std::size_t count;
+};
+
 /// A metastable state: strictly lower than every state that is one flip away.
 struct Minimum {
   std::vector<std::uint64_t> state;
@@ -21,9 +28,15 @@ struct Minimum {
   double random_basin = 0;    ///< The odds of ending here by random downhill flips from any state.
   double occupancy = 0;       ///< The share of the samples whose steepest descent ends here.
 
+  // `follow_samples` gives these.
+  std::size_t visits = 0;   ///< Unbroken runs of samples in its basin.
+  double dwell_time = NAN;  ///< Their mean length.
+  std::vector<Passage> passages = {};
+
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(state, energy, probability, steepest_basin, random_basin, occupancy);
+    archive(state, energy, probability, steepest_basin, random_basin, occupancy, visits, dwell_time,
+            passages);
   }
 };
 
@@ -45,7 +58,7 @@ struct Landscape {
   /// False beyond max_exact_spins, where minima are found by descents and some may be missed.
   bool all_minima = true;
   /// False beyond max_exact_basin_spins. Basins then come from random starts, and saddles are
-  /// upper bounds that join the deepest minima only.
+  /// upper bounds that join only the most occupied minima and the deepest.
   bool exact_basins = true;
 
   template <class Archive>
@@ -79,6 +92,7 @@ class Explorer {
   bool explore_by_descents();
   bool descend();
   void collect_minima();
+  void measure_occupancy();
   void weigh_minima();
 
   const Model& model_;
@@ -91,6 +105,13 @@ class Explorer {
   /// The steepest descents from random states, the random ones, and those from the patterns.
   std::vector<std::int32_t> end_of_descent_;
 };
+
+/// Adds the visits and passages of the spins whose patterns were explored. A sample that is left
+/// out or ends on a plateau breaks a visit.
+void follow_samples(Landscape& landscape, const Spins& spins);
+
+/// The places of the minima in whose basins samples lie, the most occupied first.
+std::vector<std::size_t> visited_minima(std::span<const Minimum> minima);
 
 /// A whole exploration without pauses.
 Landscape explore_landscape(const Model& model, const Patterns& patterns, const RandomKey& key);

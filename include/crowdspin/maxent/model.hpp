@@ -40,8 +40,6 @@ struct Model {
   }
   [[nodiscard]] Matrix<double> couplings() const { return pair_matrix(spins, parameters); }
   [[nodiscard]] double energy(State state) const;
-  /// The same distribution as a K-pairwise model.
-  [[nodiscard]] Model with_potential() const;
   /// NaN for a single spin.
   [[nodiscard]] double negative_coupling_share() const;
   /// The parameters of the same distribution for variables of 0 and 1.

@@ -3,58 +3,71 @@
 #include <vector>
 
 #include "crowdspin/maxent/ladder.hpp"
+#include "crowdspin/maxent/strata.hpp"
 
 namespace crowdspin::maxent {
 
-/// Draws a model's states at T = 1, from independent ladders. Half of the rungs are at T = 1. The
-/// hotter ones carry chains between valleys, and show the states that are too rare to be drawn at
-/// T = 1. Half of the ladders start from the data and half from random states, so that a valley
-/// which chains cannot enter or leave shows as disagreement among them.
+/// Draws a model's states at T = 1, stratum by stratum, from independent ladders.
+///
+/// A model of correlated spins tends to have a second valley with far more up spins than the data
+/// ever show. It matters at a probability of 1e-4, yet free chains neither find it nor leave it. So
+/// each ladder has pinned rungs, which springs spread over all numbers of up spins. Its free rungs
+/// keep to the data's range, and its hot rungs carry chains between the valleys within that range.
+/// Half of the ladders start from the data and half from random states, so that a valley which
+/// chains cannot enter or leave shows as disagreement among them.
 class ModelSampler {
  public:
   static constexpr std::size_t ladders = 16;
-  static constexpr double least_coldness = 0.3;  ///< 1 / T on the hottest rung.
+  static constexpr std::size_t pinned_rungs = 24;
+  static constexpr std::size_t free_rungs = 24;
   static constexpr std::size_t records = 8;
-  static constexpr std::size_t batch_size = ladders * Chains::count * records;
+  /// The states that a batch draws on free rungs.
+  static constexpr std::size_t batch_size = ladders * free_rungs * records;
 
+  /// Without any `data`, the free rungs have no bounds.
   ModelSampler(const Patterns& data, const RandomKey& key);
 
-  /// Call it before the first sweep, and whenever the model has changed.
-  void begin(const Model& model);
-  void sweep(const SamplerModel& model, std::size_t sweeps);
+  /// Forgets what was drawn. The next calls of `advance` settle the chains, and draw `batches`.
+  void begin(const Model& model, std::size_t batches);
+  /// Does a slice of that work, on the same model. False once all is drawn.
+  bool advance(const Model& model);
 
-  /// Adds the present state of each chain at T = 1.
-  void add_cold_states(Patterns& patterns) const;
-
-  /// What a ladder has passed through, on one rung after another and record by record.
-  struct Records {
-    std::vector<std::uint64_t> states;
-    std::vector<double> energies;
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      archive(states, energies);
-    }
-  };
-  /// Each ladder's next `batches` times `records` states on every rung.
-  std::vector<Records> draw(const SamplerModel& model, std::size_t batches);
-  /// Those states, counted by their weights at T = 1. Of the states that weigh less than
-  /// `negligible` times a state of T = 1, a few stand for all.
-  [[nodiscard]] Patterns weigh(const Records& drawn, double negligible) const;
+  [[nodiscard]] std::size_t batches() const { return batches_; }
+  /// What a ladder has drawn, each state after the last.
+  [[nodiscard]] std::span<const std::uint64_t> states(std::size_t ladder) const {
+    return drawn_[ladder].states;
+  }
+  /// Of all ladders, or of all but one.
+  [[nodiscard]] Strata strata(std::size_t left_out = ladders) const;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(ladders_, energy_sums_, recorded_);
+    archive(ladders_, drawn_, batches_, to_settle_, to_draw_, is_new_);
   }
 
  private:
-  /// ln Z(T) - ln Z(1) of each rung.
-  [[nodiscard]] std::vector<double> log_partitions() const;
+  struct Drawn {
+    std::vector<std::uint64_t> states;
+    Strata strata;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(states, strata);
+    }
+  };
+
+  /// The number of up spins that a pinned rung should hold.
+  [[nodiscard]] double post_of(std::size_t ladder, std::size_t rung) const;
+  void settle(std::size_t ladder, const SamplerModel& model, std::size_t batches);
+  Drawn draw(std::size_t ladder, const SamplerModel& model, std::size_t batches);
 
   std::size_t spins_;
   std::vector<Ladder> ladders_;
-  std::vector<double> energy_sums_;  ///< Of each rung.
-  double recorded_ = 0;
+  std::vector<Drawn> drawn_;
+  std::size_t batches_ = 0;
+  std::size_t to_settle_ = 0;  ///< Like the next, in batches.
+  std::size_t to_draw_ = 0;
+  bool is_new_ = true;
 };
 
 }  // namespace crowdspin::maxent

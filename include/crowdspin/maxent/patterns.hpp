@@ -47,6 +47,7 @@ class Patterns {
 
   /// Returns the state's index.
   std::uint32_t add(State added, double count = 1);
+  void add_all(const Patterns& more);
 
   [[nodiscard]] std::size_t spins() const { return spins_; }
   [[nodiscard]] std::size_t size() const { return counts_.size(); }

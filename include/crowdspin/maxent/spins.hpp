@@ -33,6 +33,11 @@ class Spins {
   /// The samples that are worth one independent sample, at least 1: (1 + r) / (1 - r), where r is
   /// the spins' pooled autocorrelation at lag 1.
   [[nodiscard]] double correlation_time() const;
+  /// For a bootstrap: the best length for a first-order autoregression (Politis and White 2004),
+  /// but no less than the cube root of the samples, in case of longer memory.
+  [[nodiscard]] std::size_t block_length() const;
+  /// The pattern of each sample that is kept.
+  [[nodiscard]] std::vector<std::uint32_t> kept() const;
   /// A circular block bootstrap of the kept samples.
   [[nodiscard]] Patterns resample(std::size_t block_length, const RandomKey& key) const;
 

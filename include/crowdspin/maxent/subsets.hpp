@@ -17,8 +17,10 @@ struct SubsetModel {
   HeatCapacity heat;
 };
 
-/// Refits `size` spins drawn at random, at most max_exact_spins, with a ridge of 1 / samples.
+/// Refits `size` spins drawn at random, at most max_exact_spins, with a ridge of 1 / samples. The
+/// kind of model and the ridge on its couplings are those of `like`.
 SubsetModel fit_random_subset(const Patterns& patterns, std::size_t size,
-                              std::span<const double> temperatures, const RandomKey& key);
+                              std::span<const double> temperatures, const RandomKey& key,
+                              const FitSettings& like = {});
 
 }  // namespace crowdspin::maxent

@@ -27,6 +27,7 @@ class Tempering {
 
   /// Does a slice of the sweeps. False once all are done.
   bool advance();
+  [[nodiscard]] bool finished() const { return done_ == sweeps_; }
   [[nodiscard]] EnergyStatistics result() const;
 
   template <class Archive>
@@ -49,6 +50,12 @@ class Tempering {
   Ladder ladder_;
   std::vector<Point> points_;
 };
+
+/// A rough cost on one core, for planning, with up to 64 temperatures.
+inline double tempering_seconds(std::size_t spins, std::size_t sweeps) {
+  const auto n = static_cast<double>(spins);
+  return (1.1e-9 * n * n + 8e-8 * n) * static_cast<double>(sweeps);
+}
 
 /// The variance within and between independent runs, with jackknife errors.
 HeatCapacity pool_replicas(std::span<const double> temperatures,

@@ -5,15 +5,14 @@
 #include <vector>
 
 #include "crowdspin/information/symbols.hpp"
-#include "crowdspin/maxent/fit.hpp"
-#include "crowdspin/maxent/tempering.hpp"
+#include "crowdspin/maxent/heat_fit.hpp"
 #include "crowdspin/signal/locking.hpp"
 
 namespace crowdspin::rhythms {
 
 struct ModelSettings {
-  /// The most channels whose states are all enumerated. Up to here that is quicker than sampling.
-  std::size_t exact_limit = 25;
+  /// The most channels whose states are all enumerated.
+  std::size_t exact_limit = maxent::max_quick_exact_spins;
   std::vector<double> temperatures = maxent::default_temperatures();
 
   [[nodiscard]] maxent::Solver solver_for(std::size_t channels) const {
@@ -58,26 +57,17 @@ class BandFitter {
     for (std::size_t band = 0; band < ready_; ++band)
       archive(models_[band].fit, models_[band].heat);
     if (ready_ != before) start_next();
-    if (!fitter_) return;
-    bool tempering = tempering_.has_value();
-    archive(*fitter_, replicas_, tempering);
-    if (tempering && !tempering_) start_replica();
-    if (tempering) archive(*tempering_);
+    if (fitter_) archive(*fitter_);
   }
 
  private:
   void start_next();
-  void start_replica();
-  /// A slice of the runs that measure a large model's heat capacity. False once all are done.
-  bool sample_heat();
 
   ModelSettings settings_;
   RandomKey key_;
   std::vector<BandModel> models_;
   std::size_t ready_ = 0;
-  std::optional<maxent::Fitter> fitter_;
-  std::optional<maxent::Tempering> tempering_;
-  std::vector<maxent::EnergyStatistics> replicas_;
+  std::optional<maxent::HeatFitter> fitter_;
 };
 
 std::vector<information::Symbols> energy_classes(std::span<const BandModel> models,

@@ -1,5 +1,7 @@
 """`maxent`: a pairwise model of binary data."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,14 +11,25 @@ from ..result import Result
 from ..section import Section
 from ..sources import Array
 from ..style import BLUE, GREY, INK, count, number
+from ._controls import CONTROLS, EXPLANATION
 from ._landscape import LARGEST_ENTROPY, describe_landscape
 from ._matrices import name_axes
+from ._model_use import describe_use, tabulate_use
 
 
 def describe(result: Result, section: Section) -> None:
-    section.title = "A pairwise maximum-entropy model"
-    _verdict(result, section)
+    kind = "K-pairwise" if "/maxent/V" in result else "pairwise"
+    section.title = f"A {kind} maximum-entropy model"
+    if "/maxent/solver" in result:
+        _verdict(result, section)
+    describe_use(result, section)
+    if "/heat_capacity/verdict" in result:
+        is_own = result.number("/heat_capacity/drive_share_high") < 0.5
+        section.verdict("found" if is_own else "absent", result.text("/heat_capacity/verdict"),
+                        "The heat capacity is highest at T = "
+                        f"{result.number('/heat_capacity/peak_temperature'):.3g}.")
     _parameters(result, section)
+    tabulate_use(result, section)
     if "/checks" in result:
         _checks(result, section)
         _heat_capacity(result, section)
@@ -29,6 +42,9 @@ def _verdict(result: Result, section: Section) -> None:
              f"{count(result.integer('/spins/samples'), 'sample')}, "
              f"{count(result.integer('/maxent/iterations'), 'iteration')}, "
              + (f"a ridge of {number(penalty, 3)}." if penalty else "no penalty."))
+    if "/held_out/penalty" in result:
+        basis += (" Held-out blocks of time chose a further ridge of "
+                  f"{number(result.number('/maxent/coupling_penalty'), 2)} on the couplings.")
     if not result.integer("/maxent/converged"):
         section.verdict("caution", f"The {solver} fit did not converge "
                         f"({result.text('/maxent/verdict')}), so its parameters are unreliable.",
@@ -61,14 +77,19 @@ def _parameters(result: Result, section: Section) -> None:
         name_axes(couplings, names)
         figure.colorbar(image, label="coupling J")
 
-    section.table("fields", "Fields.", {"spin": names, "mean": result.array("/spins/mean"), "h": h,
-                                        "standard error": h_error}, rows_shown=10)
+    means = {"mean": result.array("/spins/mean")} if "/spins/mean" in result else {}
+    section.table("fields", "Fields.", {"spin": names, **means, "h": h, "standard error": h_error},
+                  rows_shown=10)
     first, second = np.triu_indices(h.size, 1)
     order = np.argsort(-np.abs(j[first, second]), kind="stable")
     first, second = first[order], second[order]
     section.table("couplings", "Couplings, the strongest first.", {
         "spin": [names[i] for i in first], "other spin": [names[i] for i in second],
         "J": j[first, second], "standard error": j_error[first, second]}, rows_shown=10)
+
+
+def _controls_in(result: Result) -> dict[str, dict[str, Any]]:
+    return CONTROLS if "/heat_capacity/drive_share" in result else {}
 
 
 def _checks(result: Result, section: Section) -> None:
@@ -102,8 +123,12 @@ def _checks(result: Result, section: Section) -> None:
         triplets.locator_params(nbins=4)
         ranks, shares = both("zipf_rank"), both("zipf_probability")
         for zipf in others:
-            zipf.loglog(ranks[0], shares[0], "o", color=INK, markersize=2.5)
-            zipf.loglog(ranks[1], shares[1], color=BLUE)
+            zipf.loglog(ranks[0], shares[0], "o", color=INK, markersize=2.5, label="data")
+            zipf.loglog(ranks[1], shares[1], color=BLUE, label="model")
+            for name, look in _controls_in(result).items():
+                zipf.loglog(result.array(f"/checks/{name}/zipf_rank"),
+                            result.array(f"/checks/{name}/zipf_probability"), label=name, **look)
+            zipf.legend(loc="lower left")
             zipf.set(xlabel="rank", ylabel="probability")
 
 
@@ -117,11 +142,12 @@ def _spread(axes: Axes, sizes: Array, values: Array) -> None:
 
 def _heat_capacity(result: Result, section: Section) -> None:
     section.heading("Heat capacity")
-    section.paragraph("A peak near T = 1 is no evidence of criticality by itself: models of "
+    section.paragraph(EXPLANATION if _controls_in(result) else
+                      "A peak near T = 1 is no evidence of criticality by itself: models of "
                       "unrelated or commonly driven spins show one too.")
     spins, has_subsets = result.shape("/maxent/h")[0], "/subsets" in result
     subsets = (" Beside it are the peak and the multi-information ratio of models refitted to "
-               "random subsets, as mean and standard deviation. The square is the whole model.")
+               "random subsets, as mean and standard deviation. Squares are of all spins.")
 
     @section.figure("heat-capacity", "Var(E)/T² for each spin; the fit is at T = 1."
                     + subsets * has_subsets, height=2.8, width=8 if has_subsets else 4.5)
@@ -131,7 +157,12 @@ def _heat_capacity(result: Result, section: Section) -> None:
         capacity = result.array("/heat_capacity/capacity") / spins
         error = 1.96 * result.array("/heat_capacity/capacity_error") / spins
         curve.fill_between(temperature, capacity - error, capacity + error, alpha=0.3, linewidth=0)
-        curve.plot(temperature, capacity, ".-" if temperature.size < 20 else "-", color=BLUE)
+        curve.plot(temperature, capacity, ".-" if temperature.size < 20 else "-", color=BLUE,
+                   label="data")
+        for name, look in _controls_in(result).items():
+            curve.plot(temperature, result.array(f"/heat_capacity/{name}_capacity") / spins,
+                       label=name, **look)
+        curve.legend(loc="upper right", handlelength=1.6)
         curve.axvline(1, color=GREY, linestyle=":")
         curve.set(xlabel="temperature", ylabel="heat capacity / spins", ylim=(0, None))
         if not has_subsets:
@@ -139,7 +170,10 @@ def _heat_capacity(result: Result, section: Section) -> None:
         peak, ratio = others
         sizes = result.array("/subsets/size")
         _spread(peak, sizes, result.array("/subsets/peak_height") / sizes[:, None])
-        peak.plot(spins, result.number("/heat_capacity/peak_height") / spins, "s", color=INK)
+        peak.plot(spins, result.number("/heat_capacity/peak_height") / spins, "s", color=BLUE)
+        for name, look in _controls_in(result).items():
+            peak.plot(spins, result.number(f"/heat_capacity/{name}_peak_height") / spins, "s",
+                      color=look["color"], fillstyle="none", markersize=6)
         peak.set(ylabel="peak / spins")
         small = sizes <= LARGEST_ENTROPY
         _spread(ratio, sizes[small], result.array("/subsets/multi_information_ratio")[small])

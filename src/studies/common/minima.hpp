@@ -14,7 +14,9 @@ struct MinimaTable {
   std::string states;  ///< The name of the dataset with their spins.
 
   [[nodiscard]] Catalogue datasets(std::string spin_unit, tasks::Drift drift) const;
-  void put(Job& job, const std::vector<maxent::Minimum>& minima, std::size_t spins) const;
+  /// The minima of one model after another's.
+  void put(Job& job, const std::vector<std::vector<maxent::Minimum>>& of_models,
+           std::size_t spins) const;
 };
 
 inline const MinimaTable maxent_minima{"/landscape", "minima"};

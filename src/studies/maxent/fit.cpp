@@ -35,6 +35,8 @@ std::string describe_empty_cells(const MaxentStudy& study) {
 /// Without a ridge where a finite fit exists, which only Newton's method can tell.
 Fit fit_with_least_penalty(Job& job, const MaxentStudy& study, FitSettings settings) {
   std::string reason = describe_empty_cells(study);
+  if (reason.empty() && settings.with_potential)
+    reason = "many K-pairwise models are the same distribution";
   if (study.settings.penalty) {
     settings.ridge = *study.settings.penalty;
     if (settings.ridge == 0 && !reason.empty()) {
@@ -66,14 +68,14 @@ void put_parameters(Job& job, std::size_t spins, std::span<const double> packed,
 }
 
 void put_fit(Job& job, const MaxentStudy& study, const Fit& fit) {
-  put_parameters(job, study.size(), fit.model.parameters, "");
-  put_parameters(job, study.size(), fit.model.zero_one_parameters(), "_zero_one");
+  put_model(job, fit.model);
   job.put("/maxent/solver", name_of(fit.solver));
   job.put("/maxent/verdict", name_of(fit.verdict));
   job.put("/maxent/converged", int{fit.converged()});
   job.put("/maxent/iterations", fit.iterations);
   job.put("/maxent/residual", fit.residual, is_exact(fit.solver) ? "1" : "standard errors");
   job.put("/maxent/penalty", fit.ridge);
+  job.put("/maxent/coupling_penalty", fit.coupling_ridge);
   job.put("/maxent/negative_coupling_share", fit.model.negative_coupling_share());
   job.put("/maxent/sample_energy", sample_energies(fit.model, study.spins));
 
@@ -90,16 +92,19 @@ Solver replicate_solver(const MaxentStudy& study) {
   return is_exact(study.solver) ? Solver::newton : Solver::pseudolikelihood;
 }
 
+FitSettings replicate_settings(const MaxentStudy& study, const Fit& fit) {
+  FitSettings settings = study.settings_like(fit);
+  settings.solver = replicate_solver(study);
+  // The last step is then a fifth of a standard error, in all parameters together.
+  settings.least_gain = 0.02 / study.patterns().samples();
+  settings.least_gradient = 0.02;
+  return settings;
+}
+
 struct Replicate {
   Replicate(const MaxentStudy& study, const Fit& start, const RandomKey& key)
       : patterns(study.spins.resample(study.block_length, key)),
-        // A resample can have an empty cell where the data have none.
-        fitter(patterns,
-               {.solver = replicate_solver(study),
-                .ridge = std::max(start.ridge, 1 / patterns.samples()),
-                // The last step is then a fifth of a standard error, in all parameters together.
-                .least_gain = 0.02 / patterns.samples()},
-               start.model) {}
+        fitter(patterns, replicate_settings(study, start), start.model) {}
 
   bool advance() { return fitter.advance(); }
   [[nodiscard]] const Fit& result() const { return fitter.result(); }
@@ -115,14 +120,21 @@ struct Replicate {
 
 }  // namespace
 
+void put_model(Job& job, const maxent::Model& model) {
+  put_parameters(job, model.spins, model.parameters, "");
+  put_parameters(job, model.spins, model.zero_one_parameters(), "_zero_one");
+  if (model.has_potential()) job.put("/maxent/V", model.potential());
+}
+
 Fit fit_model(Job& job, const MaxentStudy& study) {
-  Fit fit = fit_with_least_penalty(
-      job, study,
-      {.solver = study.solver,
-       .tolerance = study.settings.tolerance,
-       .independent_samples = study.patterns().samples() / study.spins.correlation_time(),
-       .max_iterations = study.settings.max_iterations.value_or(0),
-       .key = job.key("fit")});
+  Fit fit = fit_with_least_penalty(job, study,
+                                   {.solver = study.solver,
+                                    .coupling_ridge = choose_coupling_penalty(job, study),
+                                    .with_potential = study.settings.k_pairwise,
+                                    .tolerance = study.settings.tolerance,
+                                    .independent_samples = study.independent_samples,
+                                    .max_iterations = study.settings.max_iterations.value_or(0),
+                                    .key = job.key("fit")});
   put_fit(job, study, fit);
   const std::string progress = fmt::format(
       "{} after {}",
@@ -132,8 +144,9 @@ Fit fit_model(Job& job, const MaxentStudy& study) {
   if (fit.converged()) {
     job.say("The {} fit converged: {}.", name_of(fit.solver), progress);
   } else {
-    job.say("The {} fit did NOT converge ({}): {}. Raise --max-iterations or --penalty.",
-            name_of(fit.solver), name_of(fit.verdict), progress);
+    job.say("The {} fit did NOT converge ({}): {}. Raise {}--penalty.", name_of(fit.solver),
+            name_of(fit.verdict), progress,
+            fit.verdict == maxent::Verdict::iteration_limit ? "--max-iterations or " : "");
   }
 
   const double ratio =
@@ -163,7 +176,7 @@ void estimate_errors(Job& job, const MaxentStudy& study, const Fit& fit) {
       });
   std::vector<double> errors;
   std::vector<double> values(replicates.size());
-  for (std::size_t k = 0; k < fit.model.parameters.size(); ++k) {
+  for (std::size_t k = 0; k < maxent::parameter_count(study.size()); ++k) {
     std::ranges::transform(replicates, values.begin(),
                            [k](const Fit& r) { return r.model.parameters[k]; });
     errors.push_back(standard_deviation(values));

@@ -2,6 +2,7 @@
 
 #include "crowdspin/core/statistics.hpp"
 #include "crowdspin/core/text.hpp"
+#include "crowdspin/maxent/held_out.hpp"
 #include "studies/common/grids.hpp"
 
 namespace crowdspin::studies {
@@ -30,6 +31,45 @@ double threshold_of_binary(const Series& series) {
   }
   return low < high ? (low + high) / 2 : 0;  // Ones alone are up, and zeros alone are down.
 }
+
+std::size_t choose_block_length(const MaxentStudy& study) {
+  const double samples = study.patterns().samples();
+  if (study.settings.block_length) {
+    const double length = study.series.to_samples(*study.settings.block_length, "--block-length");
+    if (length < 1 || length > samples / 2) {
+      throw InputError("--block-length must be from {} to {}, half of the samples.",
+                       study.series.describe_length(1), study.series.describe_length(samples / 2));
+    }
+    return std::llround(length);
+  }
+  return study.spins.block_length();
+}
+
+/// Refuses the settings that do not apply to this many spins.
+Solver choose_solver(std::optional<Solver> solver, const settings::Given& given,
+                     std::size_t spins) {
+  if (spins > maxent::max_spins) {
+    throw InputError(
+        "The input has {} channels, and a model can have {}. Use --transpose if each "
+        "row is a channel, or choose some with --columns or --top.",
+        with_commas(spins), with_commas(maxent::max_spins));
+  }
+  const bool small = spins <= maxent::max_exact_spins;
+  const Solver chosen = solver.value_or(small ? Solver::newton : Solver::monte_carlo);
+  if (is_exact(chosen) && !small) {
+    throw InputError(
+        "--solver {} sums over all 2^{} states, and can do so for at most {} spins. Use "
+        "--solver monte-carlo, or choose spins with --columns or --top.",
+        name_of(chosen), spins, maxent::max_exact_spins);
+  }
+  if (!is_exact(chosen))
+    given.refuse({"tolerance"}, fmt::format("to --solver {}", name_of(chosen)));
+  if (small)
+    given.refuse({"replicas", "sweeps"}, "where the heat capacity is exact, up to 28 spins");
+  return chosen;
+}
+
+}  // namespace
 
 std::vector<double> choose_thresholds(const Series& series, const std::string& rule) {
   if (rule.empty()) return std::vector(series.channels(), threshold_of_binary(series));
@@ -60,50 +100,6 @@ maxent::Spins spins_of(const Series& series, std::span<const double> thresholds)
   return maxent::Spins(signs);
 }
 
-/// The best length for a first-order autoregression (Politis and White 2004), but no less than the
-/// cube root of the samples, in case of longer memory.
-std::size_t choose_block_length(const MaxentStudy& study) {
-  const double samples = study.patterns().samples();
-  if (study.settings.block_length) {
-    const double length = study.series.to_samples(*study.settings.block_length, "--block-length");
-    if (length < 1 || length > samples / 2) {
-      throw InputError("--block-length must be from {} to {}, half of the samples.",
-                       study.series.describe_length(1), study.series.describe_length(samples / 2));
-    }
-    return std::llround(length);
-  }
-  const double time = study.spins.correlation_time();
-  const double memory = (time - 1 / time) / 2;
-  const double length = std::cbrt(samples * std::max(1.5 * memory * memory, 1.0));
-  return std::llround(std::max(std::min(length, samples / 10), 1.0));
-}
-
-/// Refuses the settings that do not apply to this many spins.
-Solver choose_solver(std::optional<Solver> solver, const settings::Given& given,
-                     std::size_t spins) {
-  if (spins > maxent::max_spins) {
-    throw InputError(
-        "The input has {} channels, and a model can have {}. Use --transpose if each "
-        "row is a channel, or choose some with --columns or --top.",
-        with_commas(spins), with_commas(maxent::max_spins));
-  }
-  const bool small = spins <= maxent::max_exact_spins;
-  const Solver chosen = solver.value_or(small ? Solver::newton : Solver::monte_carlo);
-  if (is_exact(chosen) && !small) {
-    throw InputError(
-        "--solver {} sums over all 2^{} states, and can do so for at most {} spins. Use "
-        "--solver monte-carlo, or choose spins with --columns or --top.",
-        name_of(chosen), spins, maxent::max_exact_spins);
-  }
-  if (!is_exact(chosen))
-    given.refuse({"tolerance"}, fmt::format("to --solver {}", name_of(chosen)));
-  if (small)
-    given.refuse({"replicas", "sweeps"}, "where the heat capacity is exact, up to 28 spins");
-  return chosen;
-}
-
-}  // namespace
-
 MaxentStudy::MaxentStudy(Job& job, const MaxentSettings& options, Series data)
     : settings(options),
       series(std::move(data)),
@@ -118,12 +114,30 @@ MaxentStudy::MaxentStudy(Job& job, const MaxentSettings& options, Series data)
         "Leave out the channels with many gaps by --columns.",
         kept == 1 ? "is one" : "are none");
   }
+  if ((settings.choose_penalty || settings.folds > 0U) &&
+      patterns().samples() < maxent::Folds::fewest_samples) {
+    throw InputError("--{} needs at least {} samples, so that some can be held out.",
+                     settings.choose_penalty ? "choose-penalty" : "folds",
+                     maxent::Folds::fewest_samples);
+  }
+  if (settings.k_pairwise && solver == Solver::coordinate) {
+    throw InputError("--solver coordinate fits only the pairwise model. Leave out --solver.");
+  }
+  independent_samples = patterns().samples() / spins.correlation_time();
   if (!settings.fit_only) block_length = choose_block_length(*this);
   job.say("{} in {}, with {}.", count_of(size(), "spin"), count_of(kept, "sample"),
           count_of(patterns().size(), "distinct state"));
   if (kept < spins.length()) {
     job.say("Left out for a missing value: {}.", count_of(spins.length() - kept, "sample"));
   }
+}
+
+maxent::FitSettings MaxentStudy::settings_like(const maxent::Fit& fit, double share) const {
+  return {.solver = is_exact(solver) ? Solver::newton : solver,
+          .ridge = std::max(fit.ridge, 1 / patterns().samples()) / share,
+          .coupling_ridge = fit.coupling_ridge / share,
+          .with_potential = fit.model.has_potential(),
+          .independent_samples = share * independent_samples};
 }
 
 Stage MaxentStudy::fit_stage(std::string name, Solver with) const {

@@ -90,29 +90,31 @@ void put_ranges(Job& job, const RhythmsStudy& study, std::size_t bands, std::siz
 
 void put_minima(Job& job, const std::vector<rhythms::ModelDescription>& descriptions,
                 std::size_t channels) {
-  const std::vector<maxent::Minimum> minima =
-      joined(descriptions, &rhythms::ModelDescription::minima);
   std::vector<std::size_t> bands;
   for (std::size_t band = 0; band < descriptions.size(); ++band) {
     bands.insert(bands.end(), descriptions[band].minima.size(), band);
   }
   job.put("/minima/band", bands);
-  rhythms_minima.put(job, minima, channels);
+  rhythms_minima.put(job, each(descriptions, &rhythms::ModelDescription::minima), channels);
 }
 
 /// Returns the number of ranks, which are the first of one fixed sequence in every Zipf plot.
-std::size_t put_zipf(Job& job, const std::vector<rhythms::ModelDescription>& descriptions) {
+std::size_t put_zipf(Job& job, const std::vector<rhythms::ModelDescription>& descriptions,
+                     const std::vector<Controls>& controls) {
   std::vector<double> ranks;
   for (const rhythms::ModelDescription& description : descriptions) {
     if (description.model_zipf.rank.size() > ranks.size()) ranks = description.model_zipf.rank;
   }
   job.put("/zipf/rank", ranks);
-  for (const auto& [name, member] : {std::pair{"model", &rhythms::ModelDescription::model_zipf},
-                                     std::pair{"data", &rhythms::ModelDescription::data_zipf}}) {
-    const std::vector<maxent::Zipf> plots = each(descriptions, member);
+  const auto put = [&](std::string_view name, const std::vector<maxent::Zipf>& plots) {
     job.put(fmt::format("/zipf/{}_probability", name),
             stack(plots, [&](const auto& z) { return padded(z.probability, ranks.size()); }));
     job.put(fmt::format("/zipf/{}_slope", name), each(plots, &maxent::Zipf::slope));
+  };
+  put("model", each(descriptions, &rhythms::ModelDescription::model_zipf));
+  put("data", each(descriptions, &rhythms::ModelDescription::data_zipf));
+  for (std::size_t c = 0; c < control_names.size(); ++c) {
+    put(control_names[c], each(controls, [c](const Controls& band) { return band.zipf[c]; }));
   }
   return ranks.size();
 }
@@ -166,7 +168,7 @@ std::vector<Stage> band_description_stages(const RhythmsStudy& study, std::size_
 }
 
 void describe_models(Job& job, const RhythmsStudy& study, const Bands& bands,
-                     const BandModels& models) {
+                     const BandModels& models, const std::vector<Controls>& controls) {
   const std::vector<Stage> stages = band_description_stages(study, bands.size());
   const std::vector<rhythms::ModelDescription> descriptions =
       job.run(stages[0],
@@ -178,7 +180,7 @@ void describe_models(Job& job, const RhythmsStudy& study, const Bands& bands,
   job.put("/models/transitions", each(models, transitions));
   job.put("/models/negative_coupling_share", each(models, negative_coupling_share));
   put_minima(job, descriptions, study.series.channels());
-  const std::size_t ranks = put_zipf(job, descriptions);
+  const std::size_t ranks = put_zipf(job, descriptions, controls);
 
   refit_subsets(job, study, models, stages[1]);
   const auto ranges = job.run(stages[2], [&](Task& task) {

@@ -37,6 +37,17 @@ void put_models(Job& job, const RhythmsStudy& study, const BandModels& models) {
                                     {models.size(), temperatures.size()}});
 }
 
+Stage band_control_fit(const RhythmsStudy& study) {
+  Stage stage = model_stage(study, "controls", 1, 1);
+  stage.task_seconds -= study.locking_seconds(5);
+  stage.row_bytes = 4.0 * study.series.samples();
+  return stage;
+}
+
+std::size_t band_control_replicates(const RhythmsStudy& study) {
+  return study.settings.tests_only ? 4 : default_control_replicates(study.series.channels());
+}
+
 }  // namespace
 
 Stage model_stage(const RhythmsStudy& study, std::string name, std::size_t tasks,
@@ -78,6 +89,34 @@ BandModels fit_data(Job& job, const RhythmsStudy& study, const Bands& bands) {
   }
   put_models(job, study, models);
   return models;
+}
+
+std::vector<Stage> band_control_stages(const RhythmsStudy& study, std::size_t bands) {
+  return control_stages(band_control_fit(study), bands, band_control_replicates(study));
+}
+
+std::vector<Controls> control_bands(Job& job, const RhythmsStudy& study, const BandModels& models) {
+  const rhythms::ModelSettings& settings = study.settings.models;
+  const auto subject_of = [&](const rhythms::BandModel& band) {
+    return ControlSubject{band.spins, band.fit.model, band.heat.peak().height,
+                          maxent::ridge_settings(band.spins, RandomKey(), settings.exact_limit),
+                          band.spins.block_length()};
+  };
+  std::vector<Controls> controls =
+      run_controls(job, band_control_fit(study), each(models, subject_of), settings.temperatures,
+                   band_control_replicates(study));
+  for (std::size_t c = 0; c < control_names.size(); ++c) {
+    std::vector<double> capacity =
+        joined(controls, [c](const Controls& band) { return band.heat[c].capacity; });
+    for (double& value : capacity) value /= static_cast<double>(study.series.channels());
+    job.put(fmt::format("/models/{}_heat_capacity", control_names[c]),
+            {capacity, {models.size(), settings.temperatures.size()}});
+  }
+  const auto shares = each(controls, &Controls::share);
+  job.put("/models/drive_share", each(shares, &maxent::DriveShare::value));
+  job.put("/models/drive_share_low", each(shares, &maxent::DriveShare::low));
+  job.put("/models/drive_share_high", each(shares, &maxent::DriveShare::high));
+  return controls;
 }
 
 const BandModels& fit_surrogate(Task& task, const Job& job, const RhythmsStudy& study,

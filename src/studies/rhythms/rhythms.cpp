@@ -23,6 +23,7 @@ void plan_study(Job& job, const RhythmsStudy& study) {
   }
   if (settings.until != Until::sync) {
     stages.push_back(model_stage(study, "models", bands, 1));
+    append(stages, band_control_stages(study, bands));
     append(stages, heat_and_flow_stages(study, bands));
     if (!settings.tests_only) append(stages, band_description_stages(study, bands));
   }
@@ -73,10 +74,11 @@ tasks::Results run(Series series, const RhythmsSettings& settings, tasks::Execut
   }
   if (settings.until != Until::sync) {
     const BandModels models = fit_data(job, study, bands);
+    const std::vector<Controls> controls = control_bands(job, study, models);
     const HeatAndFlows tests = test_heat_and_flows(job, study, bands, models);
-    verdicts.add_heat(tests);
+    verdicts.add_heat(tests, controls);
     if (settings.until == Until::flows) verdicts.add_flows(tests);
-    if (!settings.tests_only) describe_models(job, study, bands, models);
+    if (!settings.tests_only) describe_models(job, study, bands, models, controls);
   }
   verdicts.publish(job);
   return job.finish();

@@ -16,6 +16,16 @@ std::string evidence(double effect, double p_value) {
          fmt::format("p = {:.2g}", p_value);
 }
 
+/// What the controls make of the peaks that exceed the surrogates'.
+std::string_view reading_of(const std::vector<maxent::DriveShare>& shares) {
+  if (std::ranges::all_of(shares, [](const auto& share) { return share.low > 0.5; })) {
+    return "A common drive explains most or all of it, so it is no evidence of criticality.";
+  }
+  return std::ranges::any_of(shares, [](const auto& share) { return share.high < 0.5; })
+             ? "Not all of it comes from a common drive: it also matters which channels lock."
+             : "A common drive may explain it, so it is no evidence of criticality.";
+}
+
 }  // namespace
 
 Verdicts::Verdicts(const RhythmsStudy& study, const Bands& bands, const Timings& timings)
@@ -77,7 +87,7 @@ void Verdicts::add_limits() {
   }
 }
 
-void Verdicts::add_heat(const HeatAndFlows& tests) {
+void Verdicts::add_heat(const HeatAndFlows& tests, const std::vector<Controls>& controls) {
   if (bands_.size() == 0) return;
   if (!tests.unconverged.empty()) {
     add("caution", "Some fits did not converge, so their heat capacity and flows are not tested.",
@@ -89,16 +99,21 @@ void Verdicts::add_heat(const HeatAndFlows& tests) {
                                   name_of(band), tests.peak_height[band],
                                   tests.null_peak_height[band],
                                   evidence(tests.heat.effect[band], tests.heat.p_value[band])));
+    if (is_missing(controls[band].share.value)) continue;
+    details.back() +=
+        fmt::format(" A common drive explains {}.", describe_share(controls[band].share));
   }
-  const std::size_t found = significant(tests.heat.p_value).size();
+  const auto shares =
+      each(significant(tests.heat.p_value), [&](std::size_t band) { return controls[band].share; });
+  const std::size_t found = shares.size();
   if (significant(bands_.p_value).empty()) {
     return add("absent", "No heat-capacity excess: it needs a significant band.");
   }
   if (details.empty()) return;
   add(found > 0 ? "found" : "absent",
-      found > 0
-          ? fmt::format("Heat capacity exceeds the surrogates' in {}.", count_of(found, "band"))
-          : "No heat-capacity excess: no peak is significantly above the surrogates'.",
+      found > 0 ? fmt::format("Heat capacity exceeds the surrogates' in {}. {}",
+                              count_of(found, "band"), reading_of(shares))
+                : "No heat-capacity excess: no peak is significantly above the surrogates'.",
       details);
 }
 

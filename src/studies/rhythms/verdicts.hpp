@@ -14,7 +14,7 @@ class Verdicts {
   Verdicts(const RhythmsStudy& study, const Bands& bands, const Timings& timings);
 
   void add_contrast(const Contrast& contrast);
-  void add_heat(const HeatAndFlows& tests);
+  void add_heat(const HeatAndFlows& tests, const std::vector<Controls>& controls);
   void add_flows(const HeatAndFlows& tests);
   /// Says them, and stores /verdicts.
   void publish(Job& job) const;

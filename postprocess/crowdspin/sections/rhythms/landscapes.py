@@ -32,4 +32,6 @@ def describe(run: Run, section: Section) -> None:
 
     tabulate_minima(run.result, section, "metastable-states",
                     "The states (Table S4); a spin is up while its channel is linked.",
-                    {"band": [run.names[each] for each in band]}, "/minima/state")
+                    {"band": [run.names[each] for each in band],
+                     "number": np.arange(band.size) - np.searchsorted(band, band) + 1},
+                    "/minima/state", band)

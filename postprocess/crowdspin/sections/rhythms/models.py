@@ -2,13 +2,28 @@
 
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...section import Section
 from ...sources import Array
 from ...style import GREY, INK, NULL_RANGE
+from .._controls import CONTROLS, EXPLANATION
 from .._landscape import LARGEST_ENTROPY
 from .run import Run, draw_bars, quietly, range_columns, shade
+
+
+_CONTROL_KEY = " The controls are shifted spins (dash-dotted) and traded spins (dashed orange)."
+
+
+def _has_controls(run: Run) -> bool:
+    return "/models/drive_share" in run.result
+
+
+def _draw_controls(run: Run, axes: Axes, x: Array, path: str, band: int) -> None:
+    """`path` has a place for each control's name."""
+    for name, look in CONTROLS.items() if _has_controls(run) else ():
+        axes.plot(x, run.array(path.format(name))[band], **look)
 
 
 def _heat_capacity(run: Run, section: Section) -> None:
@@ -17,9 +32,15 @@ def _heat_capacity(run: Run, section: Section) -> None:
     null_place = run.array("/models/surrogate_peak_temperature")
     height, place = run.array("/models/peak_height"), run.array("/models/peak_temperature")
 
+    shares = {}
+    if _has_controls(run):
+        section.paragraph(EXPLANATION)
+        shares = {header: run.array(f"/models/drive_share{end}") for header, end in (
+            ("drive's share", ""), ("share, low", "_low"), ("share, high", "_high"))}
+
     @section.figure("heat-capacity", "Heat capacity (Fig. 2b). Grey: the surrogates' range and "
-                    "their peaks. Noise also peaks near T = 1, so only the height is tested.",
-                    height=run.panel_height())
+                    "their peaks. Noise also peaks near T = 1, so only the height is tested."
+                    + _CONTROL_KEY * _has_controls(run), height=run.panel_height())
     def draw(figure: Figure) -> None:
         for band, axes in enumerate(run.panels(figure, "T", "C per channel", sharey=True)):
             if "/range" in run.result:
@@ -27,13 +48,14 @@ def _heat_capacity(run: Run, section: Section) -> None:
             axes.plot(null_place[:500, band], null_height[:500, band], ".", color=GREY,
                       markersize=1.5)
             axes.axvline(1, color=GREY, linewidth=0.6, linestyle=":")
+            _draw_controls(run, axes, temperature, "/models/{}_heat_capacity", band)
             axes.plot(temperature, capacity[band], color=run.colours[band])
 
     section.table("heat-capacity", "The peaks. p is never below the band's own.", {
         "band": run.names, "height": height,
         **range_columns(null_height),
         "effect (s.d.)": run.array("/models/heat_capacity_effect"),
-        "p": run.array("/models/heat_capacity_p_value"), "T": place,
+        "p": run.array("/models/heat_capacity_p_value"), **shares, "T": place,
         **range_columns(null_place, "T"),
         "fit converged": run.array("/models/converged").astype(bool)})
 
@@ -74,13 +96,14 @@ def _growth(run: Run, section: Section) -> None:
 
 def _zipf(run: Run, section: Section) -> None:
     @section.figure("zipf", "The probability of states against their rank (Fig. 2a): the model as "
-                    "a line, the data as dots, and the surrogates' models in grey. The dashed line "
-                    "is Zipf's law.", height=run.panel_height())
+                    "a line, the data as dots, and the surrogates' models in grey. The straight line "
+                    "is Zipf's law." + _CONTROL_KEY * _has_controls(run), height=run.panel_height())
     def draw(figure: Figure) -> None:
         rank, null = run.array("/zipf/rank"), run.array("/range/zipf_probability")
         for band, axes in enumerate(run.panels(figure, "rank", "probability", sharey=True)):
             shade(axes, rank, null[:, band])
             axes.plot(rank, 0.1 / rank, "--", color=GREY, linewidth=0.8)
+            _draw_controls(run, axes, rank, "/zipf/{}_probability", band)
             axes.plot(rank, run.array("/zipf/data_probability")[band], ".", color=INK, markersize=2)
             axes.plot(rank, run.array("/zipf/model_probability")[band], color=run.colours[band])
             axes.set(xscale="log", yscale="log", ylim=(0.01 / run.samples, 1.5))
