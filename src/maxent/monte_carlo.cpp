@@ -57,12 +57,12 @@ class MonteCarloLearning final : public Method {
 
   [[nodiscard]] Bytes save() const override {
     return pack(fit_, ended_, trial_, first_guess_->save(), sampler_, round_, step_, move_,
-                capacities_, largest_rounds_);
+                capacities_, idle_rounds_);
   }
   void load(std::string_view state) override {
     Bytes first_guess;
     unpack_into(state, fit_, ended_, trial_, first_guess, sampler_, round_, step_, move_,
-                capacities_, largest_rounds_);
+                capacities_, idle_rounds_);
     first_guess_->load(first_guess);
   }
 
@@ -90,14 +90,16 @@ class MonteCarloLearning final : public Method {
 
   /// A round's states are all held, so memory limits it too.
   [[nodiscard]] bool can_grow() const {
+    const double samples =
+        std::clamp(independent_samples_, 4000.0, std::max(patterns_.samples(), 4000.0));
     const double affordable =
-        std::max(6e6 / static_cast<double>(words_for(patterns_.spins())), 2 * independent_samples_);
+        std::max(6e6 / static_cast<double>(words_for(patterns_.spins())), 2 * samples);
     return static_cast<double>(sampler_.batches() * ModelSampler::batch_size) <
-           std::min(64 * std::max(independent_samples_, 4000.0), affordable);
+           std::min(64 * samples, affordable);
   }
 
   bool gives_up() {
-    if (!can_grow() && ++largest_rounds_ > 20) end(Verdict::stalled);
+    if (++idle_rounds_ > 20) end(Verdict::stalled);
     return ended_;
   }
 
@@ -156,6 +158,7 @@ class MonteCarloLearning final : public Method {
     move_.noise_after = sampling_noise(mean);
     move_.residual_after = std::max(discrepancy(gradient), move_.noise_after);
     ++fit_.iterations;
+    if (fit_.residual > goal && move_.residual_after < 0.9 * fit_.residual) idle_rounds_ = 0;
     if (move_.residual_after <= std::max(fit_.residual, goal)) {
       fit_.model = trial_.model;
       fit_.residual = move_.residual_after;
@@ -215,15 +218,6 @@ class MonteCarloLearning final : public Method {
     capacities_.push_back(round_.largest_heat_capacity(trial_.model) + 0.1 * patterns_.spins());
     // |change|^2 is the variance that the move adds to the energies of random states.
     const double size = std::sqrt(dot(change, change) / capacities_.back());
-    if (getenv("TR"))
-      printf(
-          "%5.2fs it %zu b %zu res %.2f noise %.2f slope %.2g fall %.2f boost %.2f size %.3f cap "
-          "%.2f retr %d srch %zu\n",
-          clock() * 1e-6, fit_.iterations, sampler_.batches(), move_.residual_after,
-          move_.noise_after,
-          dot(step_.change(), step_.gradient()) * independent_samples_ / target_.size(), fall,
-          boost, size, capacities_.back(), move_.retreats, 0UL),
-          fflush(stdout);
     if (ends(move_.residual_after <= goal && has_settled(size)) || gives_up()) return;
 
     const bool noisy_moments =
@@ -231,6 +225,7 @@ class MonteCarloLearning final : public Method {
     const bool noisy_moves =
         move_.residual_after < 4 * goal && fall > 0.9 && size > 0.7 * move_.size;
     const bool grows = can_grow() && (noisy_moments || noisy_moves);
+    if (grows) idle_rounds_ = 0;
     make_move(std::move(change), step_.gradient(), boost, size);
     sampler_.begin(trial_.model, sampler_.batches() * (grows ? 2 : 1));
   }
@@ -246,7 +241,7 @@ class MonteCarloLearning final : public Method {
   LearningStep step_;
   Move move_;
   std::vector<double> capacities_;  ///< The largest at each step, plus a tenth for each spin.
-  int largest_rounds_ = 0;          ///< Those that could not have been doubled.
+  int idle_rounds_ = 0;  ///< Since the rounds last grew, or the residual fell by a tenth.
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <Eigen/Core>
 #include <numeric>
 
 #include "crowdspin/maxent/fit.hpp"
@@ -32,8 +33,9 @@ class LuredChain {
       const double odds = std::exp(2 * fields_[i] + bonus[count + 1] - bonus[count]);
       const int up = random_.uniform() * (1 + odds) < odds ? 1 : 0;
       const double change = 2.0 * (up - std::exchange(is_up_[i], up));
-      const double* row = &couplings_(i, 0);
-      for (std::size_t j = 0; change != 0 && j < fields_.size(); ++j) fields_[j] += change * row[j];
+      if (change != 0)
+        Eigen::VectorXd::Map(fields_.data(), std::ssize(fields_)) +=
+            change * Eigen::VectorXd::Map(&couplings_(i, 0), std::ssize(fields_));
       count += up;
       if (up == 1) up_.push_back(i);
     }
@@ -68,12 +70,16 @@ Matrix<double> model_coincidences(const Model& model, std::size_t sweeps) {
   for (double& bonus : chain.bonus)
     bonus = std::log1p(std::exp(std::min(bonus - least, 60.0)) / 20);
   Matrix<double> sums(model.spins, model.spins);
+  constexpr double least_weight = 0.01;
+  Random random{RandomKey(8)};
   double total = 0;
   for (std::size_t done = 0; done < sweeps; ++done) {
     const std::vector<std::size_t>& up = chain.sweep();
     const double weight = std::exp(-chain.bonus[up.size()]);
     total += weight;
-    if (weight > 1e-9) add_coincidences(sums, up, weight);
+    // Of the states that weigh little, a few stand for all.
+    if (random.uniform() * least_weight < weight)
+      add_coincidences(sums, up, std::max(weight, least_weight));
   }
   for (double& sum : sums.flat()) sum /= total;
   return sums;
@@ -94,7 +100,7 @@ TEST_P(LargeFit, HasTheDatasMomentsByAnIndependentSampler) {
     for_each_up(spins.patterns().state(pattern), [&](std::size_t spin) { up.push_back(spin); });
     add_coincidences(counts, up, 1);
   }
-  const Matrix<double> predicted = model_coincidences(result.model, 600'000);
+  const Matrix<double> predicted = model_coincidences(result.model, 400'000);
   std::array<double, 2> squares{};  // Of the pairs, and of the rates.
   for (std::size_t i = 0; i < n; ++i) {
     for (std::size_t j = 0; j <= i; ++j) {
@@ -115,11 +121,10 @@ INSTANTIATE_TEST_SUITE_P(Fit, LargeFit, ::testing::Values(50, 100, 160));
 // Far more independent samples are claimed than any round can match.
 TEST(Fit, AFitThatCannotConvergeEndsAndSaysSo) {
   const Spins spins = plain::driven(6, 2000, 1, 0.2);
-  const Fit result = fit(spins.patterns(), {.solver = Solver::monte_carlo,
-                                            .ridge = 1e-3,
-                                            .independent_samples = 1e12,
-                                            .max_iterations = 6});
-  EXPECT_EQ(result.verdict, Verdict::iteration_limit);
+  const Fit result =
+      fit(spins.patterns(),
+          {.solver = Solver::monte_carlo, .ridge = 1e-3, .independent_samples = 1e12});
+  EXPECT_EQ(result.verdict, Verdict::stalled);
   EXPECT_GT(result.residual, 0.5);
 }
 

@@ -28,10 +28,13 @@ def describe_landscape(result: Result, section: Section) -> None:
     exact = result.integer("/landscape/exact_basins")
     occupancy = result.array("/landscape/occupancy")
     visited = np.argsort(-occupancy, kind="stable")[:np.count_nonzero(occupancy)]
+    occupied = np.count_nonzero(occupancy >= 0.001)
     others = count(energy.size - visited.size, "such state")
     section.paragraph(
         "A state is metastable if every single flip would raise its energy. Its basin is the "
-        f"states whose steepest descent ends there. The data visit {count(visited.size, 'basin')}."
+        f"states whose steepest descent ends there. The data visit {count(visited.size, 'basin')}"
+        + (f", and {occupied:,} with 0.1% of the samples or more." if occupied < visited.size
+           else ".")
         + (f" The model also has {'' if result.integer('/landscape/all_minima') else 'at least '}"
            f"{others} that no sample is near: its own extrapolation, and no finding."
            if visited.size < energy.size else "")

@@ -77,17 +77,24 @@ void describe_landscape(Job& job, const MaxentStudy& study, const maxent::Model&
   follow_samples(landscape, study.spins);
   put_landscape(job, study, landscape);
   const std::vector<std::size_t> visited = visited_minima(landscape.minima);
-  job.say("The data visit {}{}", count_of(visited.size(), "metastable state"),
-          visited.empty()      ? "."
-          : visited.size() > 5 ? ". The most occupied:"
-                               : ":");
+  // Where a stray sample ends depends on the fit's last digits.
+  std::vector<std::size_t> occupied = visited;
+  std::erase_if(occupied,
+                [&](std::size_t place) { return landscape.minima[place].occupancy < 0.001; });
+  job.say("The data visit {}{}{}", count_of(occupied.size(), "metastable state"),
+          occupied.size() < visited.size() ? " with 0.1% of the samples or more" : "",
+          occupied.empty()      ? "."
+          : occupied.size() > 5 ? ". The most occupied:"
+                                : ":");
   for (const std::size_t place :
-       std::span(visited).first(std::min<std::size_t>(visited.size(), 5))) {
+       std::span(occupied).first(std::min<std::size_t>(occupied.size(), 5))) {
     const Minimum& minimum = landscape.minima[place];
-    job.say("  {}: energy {:.5f}; {:.3g}% of the samples, in {} of {} on average",
+    job.say("  {}: energy {:.5f}; {:.2f}% of the samples, in {} with a mean length of {}",
             describe_state(minimum, study.size()), minimum.energy, 100 * minimum.occupancy,
             count_of(minimum.visits, "visit"), study.series.describe_length(minimum.dwell_time));
   }
+  if (occupied.size() < visited.size())
+    job.say("Rarer samples reach {} more.", with_commas(visited.size() - occupied.size()));
   if (const std::size_t others = landscape.minima.size() - visited.size(); others > 0) {
     job.say(
         "The model also has {}{} that no sample is near: its own extrapolation, and no finding.",

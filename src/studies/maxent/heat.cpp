@@ -58,14 +58,16 @@ std::string verdict_on(const Controls& controls) {
     return "The peak is not clearly higher than for unrelated spins, so it is no evidence of "
            "criticality.";
   }
-  return fmt::format(
-      "A common drive explains {} of the peak's excess over unrelated spins. {}",
-      describe_share(share),
+  const std::string_view reading =
       share.low > 0.5 ? "So the peak is no evidence of criticality. Equal couplings among all "
                         "spins would look the same as a drive."
       : share.high < 0.5
           ? "So most of it depends on which spins are up together."
-          : "So the peak may be mostly the drive's, and is no evidence of criticality.");
+          : "So the peak may be mostly the drive's, and is no evidence of criticality.";
+  return fmt::format("A common drive explains {} of the peak's excess over unrelated spins{}. {}",
+                     describe_share(share),
+                     share.value > 1.005 ? ": the drive alone gives an even higher peak" : "",
+                     reading);
 }
 
 void compare_with_controls(Job& job, const MaxentStudy& study, const maxent::Fit& fit,
