@@ -73,6 +73,20 @@ Peak HeatCapacity::peak() const {
   return {temperature[top] + shift, capacity[top] + bend * shift * shift, true};
 }
 
+double HeatCapacity::height_near(double centre) const {
+  if (is_missing(centre)) return missing;
+  const auto distance = [&](double other) { return std::abs(std::log(other / centre)); };
+  const double reach =
+      std::max(std::log(1.25), distance(std::ranges::min(temperature, {}, distance)));
+  HeatCapacity near;
+  for (std::size_t point = 0; point < temperature.size(); ++point) {
+    if (distance(temperature[point]) > reach) continue;
+    near.temperature.push_back(temperature[point]);
+    near.capacity.push_back(capacity[point]);
+  }
+  return near.peak().height;
+}
+
 HeatCapacity exact_heat_capacity(const Model& model, std::span<const double> temperatures) {
   const double width = temperatures.front() / 2;
   const std::vector<PowerSums> bins = spectrum_of(model, width, temperatures.back());

@@ -35,7 +35,7 @@ def driven(rng, spins=16, samples=10000):
     return (rng.logistic(size=odds.shape) < odds).astype(int)
 
 
-def test_the_drive_explains_a_driven_peak_and_not_a_glasss():
+def test_the_drive_explains_a_driven_peak_and_not_that_of_a_glass():
     def share(rows):
         return cs.maxent(rows, folds=0, controls=5, **QUICK).number("/heat_capacity/drive_share")
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "crowdspin/core/collect.hpp"
+#include "crowdspin/maxent/heat_capacity.hpp"
 #include "crowdspin/maxent/landscape.hpp"
 #include "maxent/plain.hpp"
 
@@ -63,6 +64,12 @@ TEST(Controls, LoseAGlassesCorrelations) {
 TEST(Controls, SlowSpinsStaySlow) {
   const Spins spins = plain::linked(12, 24'480, 0.02, 0, 1);
   EXPECT_GT(traded_spins(spins, RandomKey()).correlation_time(), 0.5 * spins.correlation_time());
+}
+
+TEST(Controls, APeakElsewhereExplainsNothing) {
+  const HeatCapacity curve{{0.25, 0.5, 0.9, 1, 1.1, 2}, {9, 1, 2, 3, 2, 8}, {}};
+  EXPECT_DOUBLE_EQ(curve.height_near(1.05), 3);
+  EXPECT_DOUBLE_EQ(curve.height_near(3), 8);
 }
 
 TEST(Controls, TheShareNeedsAnExcess) {

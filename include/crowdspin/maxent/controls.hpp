@@ -18,7 +18,8 @@ Spins shifted_spins(const Spins& spins, const RandomKey& key);
 /// which spins are up together.
 Spins traded_spins(const Spins& spins, const RandomKey& key);
 
-/// The heights of the heat capacity's peak.
+/// The heat capacity's heights near the data's peak. A control's own peak may lie elsewhere: the
+/// least mean correlation makes traded spins a ferromagnet, with a high peak at a low temperature.
 struct Peaks {
   double data;
   double shifted;

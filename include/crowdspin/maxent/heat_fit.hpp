@@ -14,8 +14,10 @@ struct HeatFit {
   Fit fit;
   HeatCapacity heat;
 
-  /// NaN unless the fit has converged, as the peak could be off by half.
-  [[nodiscard]] double peak_height() const { return fit.converged() ? heat.peak().height : NAN; }
+  /// NaN unless the fit has converged, as its peak could be off by half.
+  [[nodiscard]] double height_near(double temperature) const {
+    return fit.converged() ? heat.height_near(temperature) : NAN;
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -14,5 +14,5 @@ EXPLANATION = (
     "controls. Shifted spins are each moved in time by their own offset, which leaves them "
     "unrelated. Traded spins swap their up times so that each keeps its rate and each sample its "
     "number of up spins, which keeps only a common drive. The drive's share is (traded − shifted) "
-    "/ (data − shifted), of the peaks' heights. A share near 1 cannot tell a drive from equal "
-    "couplings among all spins.")
+    "/ (data − shifted), of the heights near the data's peak. A share near 1 cannot tell a drive "
+    "from equal couplings among all spins.")

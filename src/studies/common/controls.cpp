@@ -9,10 +9,11 @@ namespace {
 /// The two controls, and then the data.
 constexpr std::size_t compared_versions = 3;
 
-/// Fits a version of a subject's spins, resampled in blocks, and gives its peak.
+/// Keeps nothing of a replicate but its height near the data's peak.
 struct PeakReplicate : maxent::HeatFitter {
-  using HeatFitter::HeatFitter;
-  [[nodiscard]] double result() const { return HeatFitter::result().peak_height(); }
+  [[nodiscard]] double result() const { return HeatFitter::result().height_near(temperature); }
+
+  double temperature;
 };
 
 }  // namespace
@@ -59,9 +60,10 @@ std::vector<Controls> run_controls(Job& job, const Stage& one_fit,
     maxent::FitSettings settings = subject.settings;
     settings.key = key.child(version);
     settings.least_gain = 0.02 * settings.ridge;
-    return PeakReplicate(
-        (is_data ? subject.spins : spins[2 * place + version]).resample(subject.block_length, key),
-        settings, temperatures, is_data ? subject.model : fits[2 * place + version].fit.model);
+    return PeakReplicate{
+        {(is_data ? subject.spins : spins[2 * place + version]).resample(subject.block_length, key),
+         settings, temperatures, is_data ? subject.model : fits[2 * place + version].fit.model},
+        subject.peak.temperature};
   });
 
   std::vector<Controls> all(subjects.size());
@@ -77,10 +79,10 @@ std::vector<Controls> run_controls(Job& job, const Stage& one_fit,
       const double* own = &peaks[compared_versions * (place * replicates + replicate)];
       resampled.push_back({own[2], own[0], own[1]});
     }
-    all[place].share =
-        maxent::drive_share({subjects[place].peak_height, fits[2 * place].peak_height(),
-                             fits[2 * place + 1].peak_height()},
-                            resampled);
+    const maxent::Peak& peak = subjects[place].peak;
+    all[place].peaks = {peak.height, fits[2 * place].height_near(peak.temperature),
+                        fits[2 * place + 1].height_near(peak.temperature)};
+    all[place].share = maxent::drive_share(all[place].peaks, resampled);
   }
   return all;
 }

@@ -78,8 +78,10 @@ const Catalogue& maxent_datasets() {
           "The capacity after each spin is shifted in time by its own offset"},
          {"traded_capacity", "temperature", "1", rounding,
           "The capacity after spins trade their up times, which keeps only a common drive"},
-         {"shifted_peak_height", "", "1", rounding, "The peak of the shifted spins"},
-         {"traded_peak_height", "", "1", rounding, "The peak of the traded spins"},
+         {"shifted_peak_height", "", "1", rounding,
+          "The most that the shifted spins reach within a factor of 1.25 of the peak's "
+          "temperature"},
+         {"traded_peak_height", "", "1", rounding, "The same for the traded spins"},
          {"drive_share", "", "1", rounding,
           "The share of the peak's excess over the shifted spins' that the traded spins have too; "
           "NaN without a clear excess"},

@@ -51,7 +51,7 @@ Stage control_fit_stage(const MaxentStudy& study) {
 
 std::string verdict_on(const Controls& controls) {
   const maxent::DriveShare& share = controls.share;
-  if (is_missing(controls.heat[0].peak().height + controls.heat[1].peak().height)) {
+  if (is_missing(controls.peaks.shifted + controls.peaks.traded)) {
     return "A control's fit did not converge, so what makes the peak is unknown.";
   }
   if (is_missing(share.value)) {
@@ -71,27 +71,30 @@ std::string verdict_on(const Controls& controls) {
 }
 
 void compare_with_controls(Job& job, const MaxentStudy& study, const maxent::Fit& fit,
-                           double peak_height) {
+                           const maxent::Peak& peak) {
   if (control_replicates(study) == 0) return;
-  const Controls controls = run_controls(
-      job, control_fit_stage(study),
-      {{study.spins, fit.model, peak_height, study.settings_like(fit), study.block_length}},
-      study.temperatures, control_replicates(study))[0];
+  const Controls controls =
+      run_controls(job, control_fit_stage(study),
+                   {{study.spins, fit.model, peak, study.settings_like(fit), study.block_length}},
+                   study.temperatures, control_replicates(study))[0];
   for (std::size_t c = 0; c < control_names.size(); ++c) {
     const std::string_view name = control_names[c];
     job.put(fmt::format("/heat_capacity/{}_capacity", name), controls.heat[c].capacity);
-    job.put(fmt::format("/heat_capacity/{}_peak_height", name), controls.heat[c].peak().height);
+
     put_zipf_plot(job, name, controls.zipf[c]);
   }
+  job.put("/heat_capacity/shifted_peak_height", controls.peaks.shifted);
+  job.put("/heat_capacity/traded_peak_height", controls.peaks.traded);
   job.put("/heat_capacity/drive_share", controls.share.value);
   job.put("/heat_capacity/drive_share_low", controls.share.low);
   job.put("/heat_capacity/drive_share_high", controls.share.high);
   job.put("/heat_capacity/verdict", verdict_on(controls));
   const auto spins = static_cast<double>(study.size());
   job.say(
-      "  The peak is {:.3g} for spins shifted apart in time, and {:.3g} for traded spins, which "
+      "  Near there it reaches {:.3g} for spins shifted apart in time, and {:.3g} for traded "
+      "spins, which "
       "keep only a common drive.",
-      controls.heat[0].peak().height / spins, controls.heat[1].peak().height / spins);
+      controls.peaks.shifted / spins, controls.peaks.traded / spins);
   job.say("  {}", verdict_on(controls));
 }
 
@@ -196,7 +199,7 @@ void describe_heat_capacity(Job& job, const MaxentStudy& study, const maxent::Fi
   job.say("The heat capacity {} T = {:.3g}, with {:.3g} for each spin.",
           peak.inside ? "peaks at" : "is highest at the end of --temperatures,", peak.temperature,
           peak.height / static_cast<double>(study.size()));
-  compare_with_controls(job, study, fit, peak.height);
+  compare_with_controls(job, study, fit, peak);
   describe_subsets(job, study, fit);
 }
 
