@@ -4,8 +4,6 @@
 #include <array>
 
 #include "crowdspin/core/parallel.hpp"
-#include "crowdspin/core/series.hpp"
-#include "crowdspin/core/statistics.hpp"
 
 namespace crowdspin::maxent {
 namespace {
@@ -134,23 +132,6 @@ Spins traded_spins(const Spins& spins, const RandomKey& key) {
     });
   }
   return spins_of_trains(trains, static_cast<std::size_t>(spins.patterns().samples()));
-}
-
-DriveShare drive_share(const Peaks& peaks, std::span<const Peaks> replicates) {
-  const double excess = peaks.data - peaks.shifted;
-  const double share = (peaks.traded - peaks.shifted) / excess;
-  std::vector<double> excesses;
-  std::vector<double> misses;  // The ratio is linearized, as a replicate's own can be of any size.
-  for (const Peaks& replicate : replicates) {
-    if (is_missing(replicate.data + replicate.shifted + replicate.traded)) continue;
-    excesses.push_back(replicate.data - replicate.shifted);
-    misses.push_back(replicate.traded - replicate.shifted - share * excesses.back());
-  }
-  if (misses.size() < 2) return {missing, missing, missing};
-  const double t = student_quantile(0.975, static_cast<double>(misses.size() - 1));
-  if (!(excess > t * standard_deviation(excesses))) return {missing, missing, missing};
-  const double reach = t * standard_deviation(misses) / excess;
-  return {share, share - reach, share + reach};
 }
 
 }  // namespace crowdspin::maxent

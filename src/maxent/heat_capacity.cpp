@@ -73,11 +73,11 @@ Peak HeatCapacity::peak() const {
   return {temperature[top] + shift, capacity[top] + bend * shift * shift, true};
 }
 
-double HeatCapacity::height_near(double centre) const {
+double HeatCapacity::height_near(double centre, double factor) const {
   if (is_missing(centre)) return missing;
   const auto distance = [&](double other) { return std::abs(std::log(other / centre)); };
   const double reach =
-      std::max(std::log(1.25), distance(std::ranges::min(temperature, {}, distance)));
+      std::max(std::log(factor), distance(std::ranges::min(temperature, {}, distance)));
   HeatCapacity near;
   for (std::size_t point = 0; point < temperature.size(); ++point) {
     if (distance(temperature[point]) > reach) continue;

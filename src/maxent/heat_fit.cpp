@@ -1,5 +1,7 @@
 #include "crowdspin/maxent/heat_fit.hpp"
 
+#include <cmath>
+
 #include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/team.hpp"
 

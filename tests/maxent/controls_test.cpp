@@ -68,17 +68,22 @@ TEST(Controls, SlowSpinsStaySlow) {
 
 TEST(Controls, APeakElsewhereExplainsNothing) {
   const HeatCapacity curve{{0.25, 0.5, 0.9, 1, 1.1, 2}, {9, 1, 2, 3, 2, 8}, {}};
-  EXPECT_DOUBLE_EQ(curve.height_near(1.05), 3);
-  EXPECT_DOUBLE_EQ(curve.height_near(3), 8);
+  EXPECT_DOUBLE_EQ(Heights::of(curve, 1.05).near_peak, 3);
+  EXPECT_DOUBLE_EQ(Heights::of(curve, 3).near_peak, 8);
+  EXPECT_TRUE(std::isnan(Heights::of(curve, 1.05).at_fit));
+  EXPECT_DOUBLE_EQ(Heights::of(curve, 0.5).at_fit, 3);
+  const Comparison cold{{10, 3}, {0, 1}, {12, 1.2}};
+  EXPECT_NEAR(drive_share(cold, std::vector{cold, cold}).value, 0.1, 1e-12);
 }
 
 TEST(Controls, TheShareNeedsAnExcess) {
-  const std::vector<Peaks> replicates{{10, 2, 5}, {10, 2, 7}};
-  const DriveShare share = drive_share({10, 2, 6}, replicates);
+  const auto of = [](double data, double traded) {
+    return Comparison{{data, NAN}, {2, NAN}, {traded, NAN}};
+  };
+  const DriveShare share = drive_share(of(10, 6), std::vector{of(10, 5), of(10, 7)});
   EXPECT_DOUBLE_EQ(share.value, 0.5);
   EXPECT_NEAR(share.high, 0.5 + 12.7062 * std::sqrt(2) / 8, 1e-4);
-  EXPECT_TRUE(
-      std::isnan(drive_share({2.1, 2, 6}, std::vector<Peaks>{{2, 2, 6}, {2.2, 2, 6}}).value));
+  EXPECT_TRUE(std::isnan(drive_share(of(2.1, 6), std::vector{of(2, 6), of(2.2, 6)}).value));
 }
 
 TEST(Landscape, FollowsTheSamplesThroughItsBasins) {

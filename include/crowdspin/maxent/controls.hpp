@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "crowdspin/maxent/spins.hpp"
+#include "crowdspin/maxent/heat_capacity.hpp"
 
 // Spins that have lost part of their structure, to show which part a finding needs. Both controls
 // are made of the kept samples alone.
@@ -18,12 +18,19 @@ Spins shifted_spins(const Spins& spins, const RandomKey& key);
 /// which spins are up together.
 Spins traded_spins(const Spins& spins, const RandomKey& key);
 
-/// The heat capacity's heights near the data's peak. A control's own peak may lie elsewhere: the
-/// least mean correlation makes traded spins a ferromagnet, with a high peak at a low temperature.
-struct Peaks {
-  double data;
-  double shifted;
-  double traded;
+/// What is compared of a heat capacity.
+struct Heights {
+  /// `peak` is the temperature of the data's peak.
+  static Heights of(const HeatCapacity& heat, double peak);
+
+  double near_peak;
+  double at_fit;  ///< At T = 1, if the data's peak is well below that, and otherwise NaN.
+};
+
+struct Comparison {
+  Heights data;
+  Heights shifted;
+  Heights traded;
 };
 
 /// (traded - shifted) / (data - shifted), with a 95% interval. All are NaN unless the data's peak
@@ -32,9 +39,14 @@ struct DriveShare {
   double value;
   double low;
   double high;
+  bool is_at_fit = false;
 };
 
-/// `replicates` are the peaks after resampling all three at the same times.
-DriveShare drive_share(const Peaks& peaks, std::span<const Peaks> replicates);
+/// `replicates` are the heights after resampling all three at the same times.
+///
+/// The least mean correlation makes traded spins a ferromagnet, which has a high peak at some low
+/// temperature. That may meet a glass's peak by chance, but then fails to explain the heat capacity
+/// at T = 1. So a cold peak gets the lesser of the two shares.
+DriveShare drive_share(const Comparison& heights, std::span<const Comparison> replicates);
 
 }  // namespace crowdspin::maxent

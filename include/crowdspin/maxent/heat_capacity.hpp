@@ -24,9 +24,8 @@ struct HeatCapacity {
 
   /// The top of the parabola through the highest point and its neighbours.
   [[nodiscard]] Peak peak() const;
-  /// The same height among the temperatures within a factor of 1.25 of `centre`, which are those
-  /// that could account for another curve's peak there. It takes at least the nearest one.
-  [[nodiscard]] double height_near(double centre) const;
+  /// The same height among the temperatures within a `factor` of `centre`, or at the nearest one.
+  [[nodiscard]] double height_near(double centre, double factor) const;
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "crowdspin/maxent/fit.hpp"
 #include "crowdspin/maxent/tempering.hpp"
 
@@ -13,11 +11,6 @@ inline constexpr std::size_t max_quick_exact_spins = 25;
 struct HeatFit {
   Fit fit;
   HeatCapacity heat;
-
-  /// NaN unless the fit has converged, as its peak could be off by half.
-  [[nodiscard]] double height_near(double temperature) const {
-    return fit.converged() ? heat.height_near(temperature) : NAN;
-  }
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -9,9 +9,17 @@ namespace {
 /// The two controls, and then the data.
 constexpr std::size_t compared_versions = 3;
 
-/// Keeps nothing of a replicate but its height near the data's peak.
+/// NaN unless the fit has converged, as its peak could be off by half.
+maxent::HeatCapacity trusted_heat(maxent::HeatFit fitted) {
+  if (!fitted.fit.converged()) std::ranges::fill(fitted.heat.capacity, missing);
+  return std::move(fitted.heat);
+}
+
+/// Keeps nothing of a replicate but the heights that are compared.
 struct PeakReplicate : maxent::HeatFitter {
-  [[nodiscard]] double result() const { return HeatFitter::result().height_near(temperature); }
+  [[nodiscard]] maxent::Heights result() const {
+    return maxent::Heights::of(trusted_heat(HeatFitter::result()), temperature);
+  }
 
   double temperature;
 };
@@ -30,7 +38,7 @@ std::vector<Stage> control_stages(const Stage& one_fit, std::size_t subjects,
   stages[2].name = "control-errors";
   stages[2].tasks = compared_versions * subjects * replicates;
   stages[2].task_seconds *= 0.6;
-  stages[2].row_bytes = 8;
+  stages[2].row_bytes = sizeof(maxent::Heights);
   return stages;
 }
 
@@ -63,26 +71,26 @@ std::vector<Controls> run_controls(Job& job, const Stage& one_fit,
     return PeakReplicate{
         {(is_data ? subject.spins : spins[2 * place + version]).resample(subject.block_length, key),
          settings, temperatures, is_data ? subject.model : fits[2 * place + version].fit.model},
-        subject.peak.temperature};
+        subject.heat.peak().temperature};
   });
 
   std::vector<Controls> all(subjects.size());
   for (std::size_t place = 0; place < all.size(); ++place) {
     for (std::size_t control = 0; control < control_names.size(); ++control) {
-      const maxent::HeatFit& fitted = fits[2 * place + control];
-      all[place].heat[control] = fitted.heat;
-      if (!fitted.fit.converged()) std::ranges::fill(all[place].heat[control].capacity, missing);
+      all[place].heat[control] = trusted_heat(fits[2 * place + control]);
       all[place].zipf[control] = maxent::zipf_of(spins[2 * place + control].patterns());
     }
-    std::vector<maxent::Peaks> resampled;
+    std::vector<maxent::Comparison> resampled;
     for (std::size_t replicate = 0; replicate < replicates; ++replicate) {
-      const double* own = &peaks[compared_versions * (place * replicates + replicate)];
+      const maxent::Heights* own = &peaks[compared_versions * (place * replicates + replicate)];
       resampled.push_back({own[2], own[0], own[1]});
     }
-    const maxent::Peak& peak = subjects[place].peak;
-    all[place].peaks = {peak.height, fits[2 * place].height_near(peak.temperature),
-                        fits[2 * place + 1].height_near(peak.temperature)};
-    all[place].share = maxent::drive_share(all[place].peaks, resampled);
+    const auto heights_of = [&](const maxent::HeatCapacity& heat) {
+      return maxent::Heights::of(heat, subjects[place].heat.peak().temperature);
+    };
+    all[place].heights = {heights_of(subjects[place].heat), heights_of(all[place].heat[0]),
+                          heights_of(all[place].heat[1])};
+    all[place].share = maxent::drive_share(all[place].heights, resampled);
   }
   return all;
 }

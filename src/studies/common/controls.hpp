@@ -19,7 +19,7 @@ inline constexpr std::array<std::string_view, 2> control_names{"shifted", "trade
 struct ControlSubject {
   const maxent::Spins& spins;
   const maxent::Model& model;
-  maxent::Peak peak;  ///< NaN if the fit has failed.
+  const maxent::HeatCapacity& heat;  ///< NaN if the fit has failed.
   maxent::FitSettings settings;
   std::size_t block_length;
 };
@@ -28,7 +28,7 @@ struct Controls {
   /// In the order of `control_names`. A fit that did not converge has a heat capacity of NaN.
   std::array<maxent::HeatCapacity, 2> heat;
   std::array<maxent::Zipf, 2> zipf;
-  maxent::Peaks peaks;
+  maxent::Comparison heights;
   maxent::DriveShare share;
 };
 

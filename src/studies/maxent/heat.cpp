@@ -51,7 +51,7 @@ Stage control_fit_stage(const MaxentStudy& study) {
 
 std::string verdict_on(const Controls& controls) {
   const maxent::DriveShare& share = controls.share;
-  if (is_missing(controls.peaks.shifted + controls.peaks.traded)) {
+  if (is_missing(controls.heights.shifted.near_peak + controls.heights.traded.near_peak)) {
     return "A control's fit did not converge, so what makes the peak is unknown.";
   }
   if (is_missing(share.value)) {
@@ -66,16 +66,18 @@ std::string verdict_on(const Controls& controls) {
           : "So the peak may be mostly the drive's, and is no evidence of criticality.";
   return fmt::format("A common drive explains {} of the peak's excess over unrelated spins{}. {}",
                      describe_share(share),
-                     share.value > 1.005 ? ": the drive alone gives an even higher peak" : "",
+                     share.is_at_fit       ? ", judged at T = 1 as it explains less there"
+                     : share.value > 1.005 ? ": the drive alone gives an even higher peak"
+                                           : "",
                      reading);
 }
 
 void compare_with_controls(Job& job, const MaxentStudy& study, const maxent::Fit& fit,
-                           const maxent::Peak& peak) {
+                           const maxent::HeatCapacity& heat) {
   if (control_replicates(study) == 0) return;
   const Controls controls =
       run_controls(job, control_fit_stage(study),
-                   {{study.spins, fit.model, peak, study.settings_like(fit), study.block_length}},
+                   {{study.spins, fit.model, heat, study.settings_like(fit), study.block_length}},
                    study.temperatures, control_replicates(study))[0];
   for (std::size_t c = 0; c < control_names.size(); ++c) {
     const std::string_view name = control_names[c];
@@ -83,8 +85,8 @@ void compare_with_controls(Job& job, const MaxentStudy& study, const maxent::Fit
 
     put_zipf_plot(job, name, controls.zipf[c]);
   }
-  job.put("/heat_capacity/shifted_peak_height", controls.peaks.shifted);
-  job.put("/heat_capacity/traded_peak_height", controls.peaks.traded);
+  job.put("/heat_capacity/shifted_peak_height", controls.heights.shifted.near_peak);
+  job.put("/heat_capacity/traded_peak_height", controls.heights.traded.near_peak);
   job.put("/heat_capacity/drive_share", controls.share.value);
   job.put("/heat_capacity/drive_share_low", controls.share.low);
   job.put("/heat_capacity/drive_share_high", controls.share.high);
@@ -94,7 +96,7 @@ void compare_with_controls(Job& job, const MaxentStudy& study, const maxent::Fit
       "  Near there it reaches {:.3g} for spins shifted apart in time, and {:.3g} for traded "
       "spins, which "
       "keep only a common drive.",
-      controls.peaks.shifted / spins, controls.peaks.traded / spins);
+      controls.heights.shifted.near_peak / spins, controls.heights.traded.near_peak / spins);
   job.say("  {}", verdict_on(controls));
 }
 
@@ -199,7 +201,7 @@ void describe_heat_capacity(Job& job, const MaxentStudy& study, const maxent::Fi
   job.say("The heat capacity {} T = {:.3g}, with {:.3g} for each spin.",
           peak.inside ? "peaks at" : "is highest at the end of --temperatures,", peak.temperature,
           peak.height / static_cast<double>(study.size()));
-  compare_with_controls(job, study, fit, peak);
+  compare_with_controls(job, study, fit, heat);
   describe_subsets(job, study, fit);
 }
 

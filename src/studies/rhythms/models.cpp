@@ -98,7 +98,7 @@ std::vector<Stage> band_control_stages(const RhythmsStudy& study, std::size_t ba
 std::vector<Controls> control_bands(Job& job, const RhythmsStudy& study, const BandModels& models) {
   const rhythms::ModelSettings& settings = study.settings.models;
   const auto subject_of = [&](const rhythms::BandModel& band) {
-    return ControlSubject{band.spins, band.fit.model, band.heat.peak(),
+    return ControlSubject{band.spins, band.fit.model, band.heat,
                           maxent::ridge_settings(band.spins, RandomKey(), settings.exact_limit),
                           band.spins.block_length()};
   };

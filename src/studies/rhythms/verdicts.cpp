@@ -101,7 +101,7 @@ void Verdicts::add_heat(const HeatAndFlows& tests, const std::vector<Controls>& 
                                   evidence(tests.heat.effect[band], tests.heat.p_value[band])));
     if (is_missing(controls[band].share.value)) continue;
     details.back() +=
-        fmt::format(" A common drive explains {}.", describe_share(controls[band].share));
+        fmt::format(" The drive's share is {}.", describe_share(controls[band].share));
   }
   const auto shares =
       each(significant(tests.heat.p_value), [&](std::size_t band) { return controls[band].share; });
