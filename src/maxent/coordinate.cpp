@@ -40,7 +40,7 @@ class CoordinateDescent final : public Method {
 
   /// Adding d to a parameter turns its moment m into (m + tanh d) / (1 + m tanh d).
   void move_to_optimum(std::size_t k, double moment) {
- double& parameter = fit_.model.parameters[k];
+    double& parameter = fit_.model.parameters[k];
     for (int round = 0; round < 8; ++round) {
       const double gap = target_[k] - moment - fit_.ridge_on(k) * parameter;
       const double move = std::clamp(gap / curvature(k, moment), -0.5, 0.5);

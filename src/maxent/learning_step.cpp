@@ -39,7 +39,8 @@ void LearningStep::measure_stiffness() {
   parallel_for(blocks, [&](std::size_t block) {
     std::vector<double> signs(local.width());
     std::vector<double> means(local.width());
-    for (std::size_t index = mixture_.size() * block / blocks; index < mixture_.size() * (block + 1) / blocks; ++index) {
+    for (std::size_t index = mixture_.size() * block / blocks;
+         index < mixture_.size() * (block + 1) / blocks; ++index) {
       expand_signs(mixture_.state(index), spins, signs.data());
       local.conditional_means(mixture_.state(index), signs.data(), means.data());
       const double weight = damping * mixture_.counts()[index];

@@ -13,7 +13,10 @@ class Method {
   Method(Model start, const FitSettings& settings, std::size_t own_limit)
       : settings_(settings),
         limit_(settings.max_iterations > 0 ? settings.max_iterations : own_limit),
-        fit_{.model = std::move(start), .solver = settings.solver, .ridge = settings.ridge, .coupling_ridge = settings.coupling_ridge} {}
+        fit_{.model = std::move(start),
+             .solver = settings.solver,
+             .ridge = settings.ridge,
+             .coupling_ridge = settings.coupling_ridge} {}
   Method(const Method&) = delete;
   Method& operator=(const Method&) = delete;
   virtual ~Method() = default;
@@ -57,8 +60,9 @@ std::unique_ptr<Method> pseudolikelihood_method(Model start, const Patterns& pat
                                                 const Moments& target, const FitSettings& settings,
                                                 double goal);
 /// Without a `start`, it makes its own from the independent model.
-std::unique_ptr<Method> monte_carlo_method(Model independent, const std::optional<Model>& start, const Patterns& patterns,
-                                           Moments target, const FitSettings& settings);
+std::unique_ptr<Method> monte_carlo_method(Model independent, const std::optional<Model>& start,
+                                           const Patterns& patterns, Moments target,
+                                           const FitSettings& settings);
 
 inline double dot(std::span<const double> a, std::span<const double> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
@@ -79,7 +83,8 @@ inline double root_mean_square(std::span<const double> values) {
   return std::sqrt(dot(values, values) / static_cast<double>(values.size()));
 }
 
-/// The gradient of the fit's penalty at these parameters. The penalty is half its product with them.
+/// The gradient of the fit's penalty at these parameters. The penalty is half its product with
+/// them.
 inline std::vector<double> penalty_gradient(const Fit& fit, std::vector<double> parameters) {
   for (std::size_t k = 0; k < parameters.size(); ++k) parameters[k] *= fit.ridge_on(k);
   return parameters;

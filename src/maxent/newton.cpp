@@ -72,8 +72,9 @@ class Newton final : public Method {
       for (Eigen::Index a = pairwise; a < size; ++a) {
         const std::span part = moments_.by_up_count.row(a - pairwise);
         for (Eigen::Index b = 0; b <= a; ++b) {
-          hessian_(a, b) = b < pairwise ? part[b + 1] - part[0] * m[b + 1]
-                                        : part[0] * (int{a == b} - moments_.by_up_count(b - pairwise, 0));
+          hessian_(a, b) = b < pairwise
+                               ? part[b + 1] - part[0] * m[b + 1]
+                               : part[0] * (int{a == b} - moments_.by_up_count(b - pairwise, 0));
         }
       }
       for (Eigen::Index a = 0; a < size; ++a) hessian_(a, a) += fit_.ridge_on(a) + damping;

@@ -28,7 +28,7 @@ struct Progress {
   double done = done_before;
   double seconds = 0;
   double seconds_later = 0;  ///< Expected of the stages to come.
-  std::string status = {};  ///< What a stage's only task says of itself.
+  std::string status = {};   ///< What a stage's only task says of itself.
 
   /// "40% of 200 tasks, 5 s left, about 20 s in all".
   [[nodiscard]] std::string describe() const;

@@ -28,7 +28,7 @@ struct RoundEnd {
   double deadline = 0;
   const std::atomic<bool>& stop_requested;
   std::atomic<bool> early = false;  ///< A task has failed or paused.
-  Ranks* in_step = nullptr;  ///< Ranks that must all end the round at the same point.
+  Ranks* in_step = nullptr;         ///< Ranks that must all end the round at the same point.
 
   [[nodiscard]] bool reached() const;
 };

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ..style import GREY, ORANGE
+from ..style import GREEN, GREY
 
 CONTROLS: dict[str, dict[str, Any]] = {
     "shifted": {"color": GREY, "linestyle": "-.", "linewidth": 1.1, "zorder": 1.5},
-    "traded": {"color": ORANGE, "linestyle": "--", "linewidth": 1.3, "zorder": 1.5},
+    "traded": {"color": GREEN, "linestyle": "--", "linewidth": 1.3, "zorder": 1.5},
 }
 
 EXPLANATION = (

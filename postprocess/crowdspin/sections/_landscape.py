@@ -39,9 +39,10 @@ def describe_landscape(result: Result, section: Section) -> None:
            f"{others} that no sample is near: its own extrapolation, and no finding."
            if visited.size < energy.size else "")
         + ("" if exact else " At this size, basins are sampled and barriers are upper bounds."))
-    if visited.size > 1:
-        _disconnectivity(result, np.sort(visited[:_MOST_DRAWN]), minima, energy, section)
-        _basins_over_time(result, visited[:_MOST_DRAWN], section)
+    if occupied > 1:
+        drawn = visited[:min(occupied, _MOST_DRAWN)]
+        _disconnectivity(result, np.sort(drawn), minima, energy, section)
+        _basins_over_time(result, drawn, section)
     tabulate_minima(result, section, "minima", "Metastable states, numbered from the deepest.",
                     {"number": np.arange(1, energy.size + 1)}, "/landscape/minima")
 

@@ -13,7 +13,7 @@ from .._landscape import LARGEST_ENTROPY
 from .run import Run, draw_bars, quietly, range_columns, shade
 
 
-_CONTROL_KEY = " The controls are shifted spins (dash-dotted) and traded spins (dashed orange)."
+_CONTROL_KEY = " The controls are shifted spins (dash-dotted) and traded spins (dashed green)."
 
 
 def _has_controls(run: Run) -> bool:
