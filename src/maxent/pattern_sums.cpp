@@ -25,7 +25,8 @@ void add_to_potential(std::span<double> sums, std::size_t up, double of_up_spins
   if (up + 1 < sums.size()) sums[up + 1] += of_down_spins / 2;
 }
 
-PatternSums sum_range(const Patterns& patterns, std::size_t first, std::size_t end,
+/// Chunks take blocks of 64 patterns in turn, so that dense and sparse ones are shared evenly.
+PatternSums sum_chunk(const Patterns& patterns, std::size_t chunk, std::size_t chunks,
                       double pair_factor, const PatternTerm& term, bool for_potential) {
   const std::size_t spins = patterns.spins();
   PatternSums result{{},
@@ -36,7 +37,8 @@ PatternSums sum_range(const Patterns& patterns, std::size_t first, std::size_t e
   Rows signs(1, spins);
   std::vector<double> pull_if_up(spins);
   std::vector<std::uint64_t> members(spins + 1);
-  for (; first < end; first += 64) {
+  const std::size_t end = patterns.size();
+  for (std::size_t first = 64 * chunk; first < end; first += 64 * chunks) {
     std::ranges::fill(members, 0);
     for (std::size_t p = 0; p < std::min<std::size_t>(64, end - first); ++p) {
       const State state = patterns.state(first + p);
@@ -129,8 +131,7 @@ PatternSums sum_over_patterns(const Patterns& patterns, double pair_factor, cons
   const std::size_t chunks = std::bit_floor(
       std::clamp<std::size_t>(patterns.size() / (512 + 16 * patterns.spins()), 1, 32));
   std::vector<PatternSums> parts = share_out(chunks, [&](std::size_t chunk) {
-    return sum_range(patterns, patterns.size() * chunk / chunks,
-                     patterns.size() * (chunk + 1) / chunks, pair_factor, term, for_potential);
+    return sum_chunk(patterns, chunk, chunks, pair_factor, term, for_potential);
   });
   PatternSums result = std::move(parts[0]);
   for (const PatternSums& part : std::span(parts).subspan(1)) {
