@@ -11,6 +11,7 @@
 #include "crowdspin/inputs/turmoil.hpp"
 #include "crowdspin/inputs/video.hpp"
 #include "crowdspin/studies/agreement.hpp"
+#include "crowdspin/studies/maxent.hpp"
 #include "crowdspin/studies/trace.hpp"
 
 namespace crowdspin::commands {
@@ -24,10 +25,17 @@ struct SeriesInput {
   Series read(const Reading& reading, const studies::StudySettings& study);
 
   inputs::SeriesRequest request;
+  bool is_required = true;
 };
 
-struct SpinsInput : SeriesInput {
-  SpinsInput() { request.expects_spins = true; }
+/// Spins to fit, or a fitted model with or without spins to judge.
+struct MaxentInput : SeriesInput {
+  using Data = studies::MaxentData;
+  MaxentInput();
+  void declare(settings::Set& set);
+  Data read(const Reading& reading, const studies::MaxentSettings& study);
+
+  std::string fitted;
 };
 
 /// A series that may have segments and covariates.

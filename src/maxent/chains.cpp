@@ -5,18 +5,24 @@
 namespace crowdspin::maxent {
 
 SamplerModel::SamplerModel(const Model& model)
-    : fields(model.spins + model.spins % 2), couplings(fields.size(), fields.size()) {
+    : spins(model.spins),
+      fields(model.spins + model.spins % 2),
+      couplings(fields.size(), fields.size()) {
   for (std::size_t i = 0; i < model.spins; ++i) {
     fields[i] = static_cast<float>(model.parameters[i]);
     for (std::size_t j = 0; j < i; ++j) {
       couplings(i, j) = couplings(j, i) = static_cast<float>(model.coupling(i, j));
     }
   }
+  const std::span values = model.potential();
+  for (std::size_t up = 0; up < values.size(); ++up) {
+    potential.push_back(static_cast<float>(values[up] / 2));
+    if (up > 0) rises.push_back(static_cast<float>((values[up] - values[up - 1]) / 2));
+  }
 }
 
 Chains::Chains(std::size_t spins, const RandomKey& key)
     : spins_(spins), signs_(spins + spins % 2), random_(key) {
-  slopes_.fill(-2);
   for (Lanes& lanes : signs_) {
     const std::uint64_t bits = random_();
     for (std::size_t chain = 0; chain < count; ++chain) {
@@ -37,8 +43,11 @@ void Chains::start_from(const Patterns& patterns) {
   }
 }
 
-void Chains::set_temperature(std::size_t chain, double temperature) {
-  slopes_[chain] = static_cast<float>(-2 / temperature);
+void Chains::set_ensemble(std::size_t chain, const Ensemble& ensemble) {
+  ensembles_.slopes[chain] = static_cast<float>(-2 / ensemble.temperature);
+  ensembles_.fewest[chain] = static_cast<float>(ensemble.fewest);
+  ensembles_.most[chain] = static_cast<float>(ensemble.most);
+  ensembles_.half_stiffness[chain] = static_cast<float>(ensemble.stiffness / 2);
 }
 
 }  // namespace crowdspin::maxent

@@ -26,37 +26,43 @@ struct Move {
 };
 
 /// The first move goes from independent spins to the pseudolikelihood fit. Each iteration then
-/// samples the model, and either takes back part of a move that went too far or steps on. It ends
-/// when the moments match the data's and the parameters have settled. The moments alone do not
-/// tell: rare states hardly change them, and yet decide the heat capacity above T = 1.
+/// samples the model, makes the collective shift, and either takes back part of a move that went
+/// too far or steps on. It ends when the moments match the data's and the parameters have settled.
+/// The moments alone do not tell: rare states hardly change them, and yet decide the heat capacity
+/// above T = 1.
 class MonteCarloLearning final : public Method {
  public:
-  MonteCarloLearning(Model independent, const Patterns& patterns, Moments target,
-                     const FitSettings& settings)
+  MonteCarloLearning(Model independent, const std::optional<Model>& start, const Patterns& patterns,
+                     Moments target, const FitSettings& settings)
       : Method(std::move(independent), settings, 100),
         trial_(fit_),
         patterns_(patterns),
         target_(std::move(target)),
         independent_samples_(settings.independent_samples > 0 ? settings.independent_samples
                                                               : patterns.samples()),
-        whitening_(patterns.spins(), target_, std::max(settings.ridge, 1 / patterns.samples())),
-        first_guess_(
-            pseudolikelihood_method(trial_.model, patterns, target_, {.ridge = settings.ridge},
-                                    0.03 * std::sqrt(patterns.samples() / independent_samples_))),
+        whitening_(fit_, target_, patterns.samples()),
+        first_guess_(pseudolikelihood_method(
+            trial_.model, patterns, target_,
+            {.ridge = settings.ridge, .coupling_ridge = settings.coupling_ridge},
+            0.03 * std::sqrt(patterns.samples() / independent_samples_))),
         sampler_(patterns, settings.key),
-        round_(patterns.spins(), std::clamp<std::size_t>(target_.size() / 1024, 2, 16)),
+        round_(target_, patterns.samples()),
         step_(trial_, whitening_) {
     fit_.residual = INFINITY;
+    if (!start) return;
+    trial_.model = *start;
+    move_.change.resize(target_.size());
+    sampler_.begin(trial_.model, first_batches());
   }
 
   [[nodiscard]] Bytes save() const override {
     return pack(fit_, ended_, trial_, first_guess_->save(), sampler_, round_, step_, move_,
-                capacities_);
+                capacities_, idle_rounds_);
   }
   void load(std::string_view state) override {
     Bytes first_guess;
     unpack_into(state, fit_, ended_, trial_, first_guess, sampler_, round_, step_, move_,
-                capacities_);
+                capacities_, idle_rounds_);
     first_guess_->load(first_guess);
   }
 
@@ -65,14 +71,36 @@ class MonteCarloLearning final : public Method {
   static constexpr double least_boost = 0.5;
 
   void step() override {
-    if (first_guess_->advance()) return;
-    if (move_.change.empty()) move_to_first_guess();
-    if (step_.searching()) {
+    if (move_.change.empty()) {
+      if (!first_guess_->advance()) move_to_first_guess();
+    } else if (step_.searching()) {
       step_.advance();
       if (!step_.searching()) finish_step();
-    } else if (!round_.advance(trial_.model, sampler_)) {
-      finish_round();
+    } else if (round_.summing()) {
+      round_.advance(trial_.model, sampler_);
+      if (!round_.summing()) finish_round();
+    } else if (!sampler_.advance(trial_.model)) {
+      add_scaled(move_.change, 1, round_.begin(trial_, sampler_));
     }
+  }
+
+  [[nodiscard]] std::size_t first_batches() const {
+    return std::clamp<std::size_t>(target_.size() / 1024, 4, 16);
+  }
+
+  /// A round's states are all held, so memory limits it too.
+  [[nodiscard]] bool can_grow() const {
+    const double samples =
+        std::clamp(independent_samples_, 4000.0, std::max(patterns_.samples(), 4000.0));
+    const double affordable =
+        std::max(6e6 / static_cast<double>(words_for(patterns_.spins())), 2 * samples);
+    return static_cast<double>(sampler_.batches() * ModelSampler::batch_size) <
+           std::min(64 * samples, affordable);
+  }
+
+  bool gives_up() {
+    if (++idle_rounds_ > 20) end(Verdict::stalled);
+    return ended_;
   }
 
   void make_move(std::vector<double> change, std::span<const double> gradient, double boost,
@@ -94,6 +122,7 @@ class MonteCarloLearning final : public Method {
     std::vector<double> change = first_guess_->result().model.parameters;
     add_scaled(change, -1, trial_.model.parameters);
     make_move(std::move(change), likelihood_gradient(trial_, target_, uncorrelated), 1, INFINITY);
+    sampler_.begin(trial_.model, first_batches());
   }
 
   /// Differences of moments in standard errors, plain or centred, whichever is worse: the plain
@@ -110,9 +139,7 @@ class MonteCarloLearning final : public Method {
     constexpr std::size_t ladders = ModelSampler::ladders;
     double squares = 0;
     for (std::size_t ladder = 0; ladder < ladders; ++ladder) {
-      Moments difference = round_.moments_of_ladder(ladder);
-      add_scaled(difference, -1, mean);
-      squares += std::pow(discrepancy(std::move(difference)), 2);
+      squares += std::pow(discrepancy(round_.deviation_of(ladder, mean)), 2);
     }
     return std::sqrt(squares / (ladders * (ladders - 1)));
   }
@@ -131,6 +158,7 @@ class MonteCarloLearning final : public Method {
     move_.noise_after = sampling_noise(mean);
     move_.residual_after = std::max(discrepancy(gradient), move_.noise_after);
     ++fit_.iterations;
+    if (fit_.residual > goal && move_.residual_after < 0.9 * fit_.residual) idle_rounds_ = 0;
     if (move_.residual_after <= std::max(fit_.residual, goal)) {
       fit_.model = trial_.model;
       fit_.residual = move_.residual_after;
@@ -139,9 +167,9 @@ class MonteCarloLearning final : public Method {
                          move_.residual_after > std::max(goal, 2 * move_.noise_after);
     if (!too_far || move_.retreats == 6) {
       step_.begin(std::move(gradient), mixture_of(round_.states(), patterns_), search_length());
-    } else if (!ends(false)) {
+    } else if (!ends(false) && !gives_up()) {
       retreat();
-      round_ = Round(patterns_.spins(), round_.batches());
+      sampler_.begin(trial_.model, sampler_.batches());
     }
   }
 
@@ -151,9 +179,11 @@ class MonteCarloLearning final : public Method {
     const std::span counts = round_.states().counts();
     const std::vector<double>& d = move_.change;
     const std::vector<double> energies = pattern_energies({patterns_.spins(), d}, round_.states());
-    const double pull = dot(d, target_) - fit_.ridge * dot(d, trial_.model.parameters);
+    const std::vector<double> penalty = penalty_gradient(fit_, d);
+    const double pull = dot(d, target_) - dot(penalty, trial_.model.parameters);
+    const double stiffness = dot(penalty, d);
     const auto slope_at = [&](double share) {
-      return pull + share * fit_.ridge * dot(d, d) + tilted_spread(energies, counts, share).mean;
+      return pull + share * stiffness + tilted_spread(energies, counts, share).mean;
     };
     if (!(slope_at(0) < 0 && slope_at(0.5) > 0)) return 0.5;
     const auto close = [](double low, double high) { return high - low < 1e-4; };
@@ -167,16 +197,12 @@ class MonteCarloLearning final : public Method {
     move_.slope *= 1 - share;
     move_.boost *= 1 - share;
     ++move_.retreats;
-    // The valley that the chains fell into may hold them.
-    if (share == 0.5) {
-      sampler_ = ModelSampler(patterns_, settings_.key.child("again").child(fit_.iterations));
-    }
   }
 
   /// The next move is short, or else it is noise: the heat capacity, well measured, stands still.
   [[nodiscard]] bool has_settled(double move_size) const {
     if (move_size <= 0.1) return true;
-    if (move_size > 0.4 || round_.batches() < 32 || capacities_.size() < 5) return false;
+    if (move_size > 0.4 || sampler_.batches() < 32 || capacities_.size() < 5) return false;
     const auto [least, most] = std::ranges::minmax(std::span(capacities_).last(5));
     return most < 1.015 * least;
   }
@@ -192,17 +218,16 @@ class MonteCarloLearning final : public Method {
     capacities_.push_back(round_.largest_heat_capacity(trial_.model) + 0.1 * patterns_.spins());
     // |change|^2 is the variance that the move adds to the energies of random states.
     const double size = std::sqrt(dot(change, change) / capacities_.back());
-    if (ends(move_.residual_after <= goal && has_settled(size))) return;
+    if (ends(move_.residual_after <= goal && has_settled(size)) || gives_up()) return;
 
     const bool noisy_moments =
         move_.noise_after > goal / 2 && move_.residual_after < 3 * move_.noise_after;
     const bool noisy_moves =
         move_.residual_after < 4 * goal && fall > 0.9 && size > 0.7 * move_.size;
-    const bool can_grow = static_cast<double>(round_.batches() * ModelSampler::batch_size) <
-                          256 * std::max(independent_samples_, 2000.0);
-    const bool grows = can_grow && (noisy_moments || noisy_moves);
-    round_ = Round(patterns_.spins(), round_.batches() * (grows ? 2 : 1));
+    const bool grows = can_grow() && (noisy_moments || noisy_moves);
+    if (grows) idle_rounds_ = 0;
     make_move(std::move(change), step_.gradient(), boost, size);
+    sampler_.begin(trial_.model, sampler_.batches() * (grows ? 2 : 1));
   }
 
   Fit trial_;  ///< The model being sampled. The result is the last that matched, or else the best.
@@ -216,14 +241,16 @@ class MonteCarloLearning final : public Method {
   LearningStep step_;
   Move move_;
   std::vector<double> capacities_;  ///< The largest at each step, plus a tenth for each spin.
+  int idle_rounds_ = 0;  ///< Since the rounds last grew, or the residual fell by a tenth.
 };
 
 }  // namespace
 
-std::unique_ptr<Method> monte_carlo_method(Model independent, const Patterns& patterns,
-                                           Moments target, const FitSettings& settings) {
-  return std::make_unique<MonteCarloLearning>(std::move(independent), patterns, std::move(target),
-                                              settings);
+std::unique_ptr<Method> monte_carlo_method(Model independent, const std::optional<Model>& start,
+                                           const Patterns& patterns, Moments target,
+                                           const FitSettings& settings) {
+  return std::make_unique<MonteCarloLearning>(std::move(independent), start, patterns,
+                                              std::move(target), settings);
 }
 
 }  // namespace crowdspin::maxent

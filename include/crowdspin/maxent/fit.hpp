@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "crowdspin/core/archive.hpp"
@@ -26,11 +27,17 @@ struct FitSettings {
   Solver solver = Solver::newton;
   /// The fit maximizes the mean log-likelihood less ridge / 2 times the squared parameters.
   double ridge = 0;
+  /// A further ridge on the couplings alone.
+  double coupling_ridge = 0;
+  /// Also fits the share of each number of up spins: the K-pairwise model. It needs a ridge.
+  bool with_potential = false;
   /// Exact solvers: the largest error left in a moment.
   double tolerance = 1e-8;
   /// Newton's method, with a ridge, also ends with any step that promises to add less than this to
   /// the mean log-likelihood. That step is not checked, which saves a pass over the states.
   double least_gain = 0;
+  /// Pseudolikelihood ends when its gradient is below this many standard errors.
+  double least_gradient = 0.005;
   /// Monte Carlo learning matches the moments within the standard errors of this many
   /// independent samples. Zero stands for all samples.
   double independent_samples = 0;
@@ -59,16 +66,21 @@ struct Fit {
   Solver solver = Solver::newton;
   Verdict verdict = Verdict::iteration_limit;
   double ridge = 0;
+  double coupling_ridge = 0;
   std::size_t iterations = 0;
   /// Exact solvers: the largest error in a moment. The others: the root mean square of the
   /// gradient, in standard errors of the data.
   double residual = 0;
 
   [[nodiscard]] bool converged() const { return verdict == Verdict::converged; }
+  [[nodiscard]] double ridge_on(std::size_t parameter) const {
+    const bool is_coupling = parameter >= model.spins && parameter < parameter_count(model.spins);
+    return ridge + (is_coupling ? coupling_ridge : 0);
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(model, solver, verdict, ridge, iterations, residual);
+    archive(model, solver, verdict, ridge, coupling_ridge, iterations, residual);
   }
 };
 
@@ -78,8 +90,8 @@ class Method;
 /// it. Without samples the model is all zeros.
 class Fitter {
  public:
-  /// `start` is a model near the answer, such as the data's for a bootstrap replicate. Monte
-  /// Carlo learning makes its own start.
+  /// `start` is a model near the answer, such as the data's for a bootstrap replicate, or the
+  /// pairwise model for a K-pairwise one.
   Fitter(const Patterns& patterns, const FitSettings& settings,
          const std::optional<Model>& start = std::nullopt);
   /// An exact fit to moments that are given, in the order of the parameters.
@@ -90,6 +102,8 @@ class Fitter {
   /// Does a slice of the work. False once the fit has ended.
   bool advance();
   [[nodiscard]] const Fit& result() const;
+  /// "step 3, with a residual of 1.2 standard errors"
+  [[nodiscard]] std::string status() const;
 
   template <bool Loading>
   void serialize(Archiver<Loading>& archive) {
@@ -107,6 +121,9 @@ class Fitter {
 
 /// A whole fit without pauses.
 Fit fit(const Patterns& patterns, const FitSettings& settings);
+
+/// The mean of sum_i ln P(s_i | the other spins).
+double log_pseudolikelihood(const Model& model, const Patterns& patterns);
 
 /// A combination of values that the data never show, so that no finite fit exists without a ridge.
 /// For a constant spin, both spins are the same.

@@ -47,6 +47,7 @@ class Patterns {
 
   /// Returns the state's index.
   std::uint32_t add(State added, double count = 1);
+  void add_all(const Patterns& more);
 
   [[nodiscard]] std::size_t spins() const { return spins_; }
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
@@ -57,6 +58,8 @@ class Patterns {
   /// The sum of the counts.
   [[nodiscard]] double samples() const { return samples_; }
 
+  /// The summed counts of the patterns with 0, 1, ... N spins up.
+  [[nodiscard]] std::vector<double> up_counts() const;
   /// The patterns of these spins alone.
   [[nodiscard]] Patterns select(std::span<const std::size_t> chosen) const;
   /// Of the observed frequencies, in nats.
