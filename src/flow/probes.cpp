@@ -11,6 +11,14 @@ Transformed transformed(const Signal& values, signal::Correlator& correlator) {
           inner_product(values, values)};
 }
 
+signal::Correlator::Spectrum expected_squares_of(const Signal& residual, const Signal& gate,
+                                                 double rows, signal::Correlator& correlator) {
+  Signal squares = product(gate, gate);
+  const auto size = static_cast<float>(inner_product(residual, residual) / std::max(1.0, rows));
+  for (float& square : squares) square *= size;
+  return correlator.transform(squares);
+}
+
 double inflation(const Transformed& a, const Transformed& b, const signal::Correlator& correlator) {
   const double plain = a.energy * b.energy / correlator.circle();
   return plain > 0 ? correlator.mean_square(a.values, b.values) / plain : 1;
@@ -19,13 +27,17 @@ double inflation(const Transformed& a, const Transformed& b, const signal::Corre
 // Where rare events happen not to meet, the terms' own squares are far too small. So the variance
 // is never taken below that of steady spreads.
 
-void raise_to_probe(const Transformed& a, const Transformed& b, float log_share,
-                    signal::Correlator& correlator, std::span<float> best) {
+void raise_to_probe(const Transformed& a, const signal::Correlator::Spectrum& expected,
+                    const Transformed& b, float log_share, signal::Correlator& correlator,
+                    std::span<float> best) {
   const double plain = a.energy * b.energy / correlator.circle();
   if (!(plain > 0)) return;
   const std::span squares = correlator.correlate(a.squares, b.squares);
-  const std::vector<float> variances(squares.begin(), squares.end());
-  raise_evidence(correlator.correlate(a.values, b.values), variances, plain,
+  std::vector<float> variances(squares.begin(), squares.end());
+  std::ranges::transform(variances, correlator.correlate(expected, b.squares), variances.begin(),
+                         [](float own, float steady) { return std::max(own, steady); });
+  // Far less than usual is the rounding of series that do not overlap.
+  raise_evidence(correlator.correlate(a.values, b.values), variances, 1e-3 * plain,
                  0.5 / (inflation(a, b, correlator) + 1e-9), log_share, best);
 }
 

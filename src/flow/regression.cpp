@@ -15,6 +15,17 @@ namespace {
 constexpr double rows_for_a_column = 10;
 constexpr std::size_t constant_columns = 2;
 
+/// Gives each stretch of the record a mean of 0. There are half as many as the root of the samples.
+void centre_stretches(Signal& values, const Signal& used) {
+  const auto length = static_cast<std::size_t>(2 * std::sqrt(values.size()));
+  for (std::size_t begin = 0; begin < values.size(); begin += length) {
+    const std::size_t end = std::min(begin + length, values.size());
+    const float centre = std::reduce(values.begin() + begin, values.begin() + end) /
+                         std::max(1.0F, std::reduce(used.begin() + begin, used.begin() + end));
+    for (std::size_t t = begin; t < end; ++t) values[t] -= used[t] * centre;
+  }
+}
+
 }  // namespace
 
 Regression::Regression(const Record& record, std::size_t target, std::vector<Variable> conditions)
@@ -30,7 +41,7 @@ Regression::Regression(const Record& record, std::size_t target, std::vector<Var
   if (record.method.is_linear()) return;
   // What the first terms explain no longer hides the smaller ones. All may take half of the room.
   const std::size_t linear = terms_.size();
-  for (const double most : {32, 32, 16}) {
+  for (const double most : {32, 32, 16, 8, 8}) {
     const double spare = std::max(0.0, rows_ / (2 * rows_for_a_column) - terms_.size());
     const std::vector<Term> needed = needed_among(nonlinear_terms(), std::min(most, spare));
     if (needed.empty()) break;
@@ -227,6 +238,8 @@ const std::vector<Signal>& Regression::responses() const {
     responses_[size][t] = used_[t] * rank_polynomial(size, ranks[t]);
     responses_[skew][t] = used_[t] * rank_polynomial(skew, ranks[t]);
   }
+  // The weights follow a change of spread only with a delay, and would leave it to be shared.
+  for (const Response response : {size, skew}) centre_stretches(responses_[response], used_);
   space_.project_out(std::span(responses_).subspan(place));
   return responses_;
 }

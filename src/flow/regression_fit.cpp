@@ -107,7 +107,7 @@ class RegressionFit final : public Fit {
       std::size_t source, std::span<const std::size_t> offsets) const override {
     std::vector<float> best(record_.circle, -INFINITY);
     for (std::size_t k = 0; k < probes_.size(); ++k) {
-      raise_to_probe(carrier(k), record_[source].spectra[probes_[k].shape],
+      raise_to_probe(carrier(k), expected_squares(k), record_[source].spectra[probes_[k].shape],
                      std::log(probes_[k].share), correlator_, best);
     }
     std::vector<float> picked(offsets.size());
@@ -133,6 +133,15 @@ class RegressionFit final : public Fit {
           product(regression_.responses()[probes_[probe].response], gates_[probes_[probe].gate]),
           correlator_);
     }
+    return known;
+  }
+
+  const signal::Correlator::Spectrum& expected_squares(std::size_t probe) const {
+    auto& known = expected_squares_[probes_[probe].response][probes_[probe].gate];
+    const Signal& gate = gates_[probes_[probe].gate];
+    if (known.empty())
+      known = expected_squares_of(regression_.responses()[probes_[probe].response], gate,
+                                  regression_.rows(), correlator_);
     return known;
   }
 
@@ -240,6 +249,7 @@ class RegressionFit final : public Fit {
   std::vector<Probe> probes_;
   std::array<Signal, 3> gates_;  ///< Times the weights.
   mutable signal::Correlator correlator_;
+  mutable std::array<std::array<signal::Correlator::Spectrum, 3>, skew + 1> expected_squares_;
   mutable std::map<std::size_t, double> left_by_chance_;
   mutable std::array<std::array<Transformed, 3>, skew + 1> carriers_;  ///< [response][gate]
 };

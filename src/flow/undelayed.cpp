@@ -92,11 +92,14 @@ class BothWays {
 
 ResidualSpectra::ResidualSpectra(const Residual& residual, std::size_t circle) {
   signal::Correlator correlator(circle);
-  parts[0] = transformed(residual.scaled, correlator);
-  for (const int degree : {1, 2}) {
-    Signal polynomial = residual.ranks;
-    for (float& x : polynomial) x = is_missing(x) ? 0 : rank_polynomial(degree, x);
-    parts[degree] = transformed(polynomial, correlator);
+  Signal used = residual.ranks;
+  for (float& x : used) x = is_missing(x) ? 0 : 1;
+  for (std::size_t degree = 0; degree < parts.size(); ++degree) {
+    Signal part = degree == 0 ? residual.scaled : residual.ranks;
+    for (float& x : part) x = degree == 0 ? x : is_missing(x) ? 0 : rank_polynomial(degree, x);
+    parts[degree] = transformed(part, correlator);
+    expected_squares[degree] =
+        expected_squares_of(part, used, inner_product(used, used), correlator);
   }
 }
 
@@ -105,7 +108,8 @@ std::vector<float> joint_evidence(const ResidualSpectra& first, const ResidualSp
   std::vector<float> best(correlator.circle(), -INFINITY);
   const float log_share = -std::log(first.parts.size());
   for (std::size_t k = 0; k < first.parts.size(); ++k) {
-    raise_to_probe(first.parts[k], second.parts[k], log_share, correlator, best);
+    raise_to_probe(first.parts[k], first.expected_squares[k], second.parts[k], log_share,
+                   correlator, best);
   }
   return best;
 }

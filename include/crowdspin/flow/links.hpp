@@ -35,6 +35,7 @@ struct ResidualSpectra {
   ResidualSpectra(const Residual& residual, std::size_t circle);
 
   std::array<Transformed, 3> parts;  ///< Its value, and the place and the size of its rank.
+  std::array<signal::Correlator::Spectrum, 3> expected_squares;
 };
 
 /// That two residuals depend on each other, with the second delayed by each offset of the circle.

@@ -26,7 +26,7 @@ void plan_transfer(Job& job, const TransferStudy& study) {
   }
   if (study.is_tested()) {
     stages.push_back(undelayed_stage(study));
-    held += 40 * values;
+    held += 52 * values;
   }
   if (study.surrogate.method != signal::SurrogateMethod::shift) {
     held +=
