@@ -96,8 +96,9 @@ def _growth(run: Run, section: Section) -> None:
 
 def _zipf(run: Run, section: Section) -> None:
     @section.figure("zipf", "The probability of states against their rank (Fig. 2a): the model as "
-                    "a line, the data as dots, and the surrogates' models in grey. The straight line "
-                    "is Zipf's law." + _CONTROL_KEY * _has_controls(run), height=run.panel_height())
+                    "a line, the data as dots, and the surrogates' models in grey. The straight "
+                    "line is Zipf's law." + _CONTROL_KEY * _has_controls(run),
+                    height=run.panel_height())
     def draw(figure: Figure) -> None:
         rank, null = run.array("/zipf/rank"), run.array("/range/zipf_probability")
         for band, axes in enumerate(run.panels(figure, "rank", "probability", sharey=True)):
