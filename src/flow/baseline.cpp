@@ -53,22 +53,29 @@ struct Moments {
 Baseline::Baseline(std::span<const double> values, const Schedule& schedule)
     : values_(values), schedule_(schedule) {
   if (schedule.repeats.empty() && schedule.other_periods.empty()) return;
-  // A trend would pass for a sawtooth of the cycle, so a coarse one goes first.
+  // A trend would pass for a sawtooth of the cycle, so a coarse one goes first. Where the repeats
+  // are few it takes part of the cycle with it, and so is fitted again beside the first profile.
   const std::size_t pieces = std::clamp<std::size_t>(schedule.repeats.size() / 4, 1, 16);
-  std::vector<double> rest = fit(pieces).rest;
-  std::vector<double> profile(values.size());
-  if (!schedule.repeats.empty()) profile = signal::repeated_profile(rest, schedule.repeats);
-  if (!schedule.other_periods.empty()) {
-    std::ranges::transform(rest, profile, rest.begin(), std::minus());
-    const Matrix<double> steady =
-        rhythms::steady_part(Matrix<double>::of_rows(1, std::move(rest)), schedule.other_periods);
-    std::ranges::transform(profile, steady.flat(), profile.begin(), std::plus());
+  for (int round = 0; round < (schedule.repeats.size() < 32 ? 2 : 1); ++round) {
+    std::vector<double> rest = fit(pieces).level;
+    std::ranges::transform(values, rest, rest.begin(), std::minus());
+    take_profile(std::move(rest));
   }
-  const double centre = mean(profile);
-  const double spread = standard_deviation(profile);
-  if (!(spread > 1e-9)) return;
-  for (double& x : profile) x = (x - centre) / spread;
-  profile_ = std::move(profile);
+}
+
+void Baseline::take_profile(std::vector<double> rest) {
+  profile_.assign(rest.size(), 0);
+  if (!schedule_.repeats.empty()) profile_ = signal::repeated_profile(rest, schedule_.repeats);
+  if (!schedule_.other_periods.empty()) {
+    std::ranges::transform(rest, profile_, rest.begin(), std::minus());
+    const Matrix<double> steady =
+        rhythms::steady_part(Matrix<double>::of_rows(1, std::move(rest)), schedule_.other_periods);
+    std::ranges::transform(profile_, steady.flat(), profile_.begin(), std::plus());
+  }
+  const double centre = mean(profile_);
+  const double spread = standard_deviation(profile_);
+  if (!(spread > 1e-9)) profile_.clear();
+  for (double& x : profile_) x = (x - centre) / spread;
 }
 
 Baseline::Fit Baseline::fit(std::size_t pieces) const {

@@ -25,6 +25,7 @@ class Baseline {
   [[nodiscard]] Fit fit(std::size_t pieces) const;
 
  private:
+  void take_profile(std::vector<double> rest);
   void fit_segment(rhythms::Segment segment, std::size_t pieces, Fit& fit) const;
 
   std::span<const double> values_;

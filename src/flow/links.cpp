@@ -39,15 +39,24 @@ bool is_entangled(std::size_t source, std::size_t target,
 /// them.
 bool level_matters(const Regression& plain, const Regression& with_level,
                    std::span<const Variable> lags) {
-  const auto misfit = [](const Regression& regression) {
-    const Signal& residual = regression.scaled_residual();
-    return regression.rows() * std::log(inner_product(residual, residual));
+  const Regression before = plain.without(lags);
+  const auto gains = [&](const Regression& after) {
+    const std::span<const Signal> responses = before.responses();
+    std::vector<double> explained = after.space().explain(responses).squares;
+    for (std::size_t r = 0; r < responses.size(); ++r) {
+      explained[r] =
+          -before.rows() * std::log1p(-explained[r] / inner_product(responses[r], responses[r]));
+    }
+    return explained;
   };
-  constexpr double beyond_chance = 11;  // Chi-squared, for three means.
-  const double without_source = misfit(plain.without(lags));
-  return misfit(plain) - misfit(with_level) > beyond_chance ||
-         without_source - misfit(with_level.without(lags)) >
-             0.75 * (without_source - misfit(plain));
+  const std::vector<double> of_lags = gains(plain);
+  // The residual's value, unless the flow is one into its size.
+  const bool is_into_size =
+      of_lags.size() > Regression::size && of_lags[Regression::size] > of_lags.front();
+  const std::size_t r = is_into_size ? Regression::size : Regression::residual;
+  constexpr double beyond_chance = 13;  // Chi-squared, for four means.
+  return gains(with_level)[r] - of_lags[r] > beyond_chance ||
+         gains(with_level.without(lags))[r] > 0.75 * of_lags[r];
 }
 
 }  // namespace

@@ -93,19 +93,8 @@ class Preparation {
   /// These follow a level that wanders or steps, from the past alone.
   void take_recent_means() {
     std::size_t shape = first_recent_mean;
-    for (const float memory : {8, 40, 200}) {
-      if (10 * memory > rows_) return;
-      Signal& means = channel_.shapes[shape++] = record_.zeros();
-      for (const rhythms::Segment segment : record_.schedule.segments) {
-        float recent = 0;
-        float share = 0;
-        for (std::size_t t = segment.begin; t < segment.end; ++t) {
-          recent += (channel_.shapes[value][t] - recent) / memory;
-          share += (channel_.present[t] - share) / memory;
-          means[t] = recent / std::max(share, 0.1F / memory);
-        }
-      }
-    }
+    for (const float memory : {8, 40, 200}) channel_.shapes[shape++] = recent_mean(value, memory);
+    channel_.shapes[recent_size] = recent_mean(first_curve, 12);
   }
 
   /// Nearest neighbours need distinct distances, so tied values get a little noise.
@@ -131,6 +120,22 @@ class Preparation {
     Signal signal = record_.zeros();
     std::ranges::transform(values, signal.begin(), [](double x) { return is_missing(x) ? 0 : x; });
     return signal;
+  }
+
+  /// Empty if the record is too short for it.
+  [[nodiscard]] Signal recent_mean(Shape shape, float memory) const {
+    if (10 * memory > rows_ || channel_.shapes[shape].empty()) return {};
+    Signal means = record_.zeros();
+    for (const rhythms::Segment segment : record_.schedule.segments) {
+      float recent = 0;
+      float share = 0;
+      for (std::size_t t = segment.begin; t < segment.end; ++t) {
+        recent += (channel_.shapes[shape][t] - recent) / memory;
+        share += (channel_.present[t] - share) / memory;
+        means[t] = recent / std::max(share, 0.1F / memory);
+      }
+    }
+    return means;
   }
 
   static Signal scaled(Signal signal, double factor) {
@@ -163,7 +168,7 @@ class Preparation {
   /// A trend is fitted to the future too, and so leaks a little of it into the past. It is taken
   /// out only as finely as the channel's own memory fails to account for it.
   Baseline::Fit choose_baseline() {
-    constexpr double cost_of_freedom = 6;
+    constexpr double cost_of_freedom = 4;
     const Baseline baseline(values_, record_.schedule);
     const double finest = std::min(128.0, std::sqrt(rows_) / 1.5);
     Baseline::Fit best;

@@ -41,7 +41,7 @@ Regression::Regression(const Record& record, std::size_t target, std::vector<Var
   if (record.method.is_linear()) return;
   // What the first terms explain no longer hides the smaller ones. All may take half of the room.
   const std::size_t linear = terms_.size();
-  for (const double most : {32, 32, 16, 8, 8}) {
+  for (const double most : {32, 32, 16}) {
     const double spare = std::max(0.0, rows_ / (2 * rows_for_a_column) - terms_.size());
     const std::vector<Term> needed = needed_among(nonlinear_terms(), std::min(most, spare));
     if (needed.empty()) break;

@@ -71,7 +71,8 @@ Signal expected_spread(const Signal& residuals, const Signal& used, double quant
     to_beat = own;
     best = std::move(variances);
   };
-  if (!schedule.repeats.empty()) {
+  // A profile of few repeats would fit the very residuals that it is to weigh.
+  if (schedule.repeats.size() >= Schedule::fewest_repeats) {
     // In roots, whose quiet hours the noise of the busy ones does not swamp.
     std::vector<double> sizes(squares.size());
     std::ranges::transform(squares, sizes.begin(), [](double x) { return std::sqrt(x); });

@@ -48,9 +48,10 @@ enum Shape : std::uint8_t {
   /// Polynomials of the rank and of the value, orthogonal to the value and to each other. The first
   /// is even, and the second odd.
   first_curve,
-  trend = first_curve + 8,  ///< What was taken out of the value as a trend.
-  first_recent_mean,        ///< Over ever longer pasts.
-  shape_count = first_recent_mean + 3
+  trend = first_curve + 8,              ///< What was taken out of the value as a trend.
+  first_recent_mean,                    ///< Over ever longer pasts.
+  recent_size = first_recent_mean + 3,  ///< The recent mean of the first curve.
+  shape_count
 };
 /// Sources are scanned in the shapes below this.
 inline constexpr std::size_t scanned_shapes = first_curve + 3;
