@@ -168,7 +168,7 @@ class Preparation {
   /// A trend is fitted to the future too, and so leaks a little of it into the past. It is taken
   /// out only as finely as the channel's own memory fails to account for it.
   Baseline::Fit choose_baseline() {
-    constexpr double cost_of_freedom = 4;
+    constexpr double cost_of_freedom = 8;
     const Baseline baseline(values_, record_.schedule);
     const double finest = std::min(128.0, std::sqrt(rows_) / 1.5);
     Baseline::Fit best;

@@ -25,7 +25,8 @@ std::vector<double> distinct_values(std::span<const double> values) {
 std::vector<double> step_sizes(std::span<const double> values) {
   std::vector<double> steps;
   for (std::size_t t = 1; t < values.size(); ++t) {
-    if (!is_missing(values[t] - values[t - 1])) steps.push_back(std::abs(values[t] - values[t - 1]));
+    if (!is_missing(values[t] - values[t - 1]))
+      steps.push_back(std::abs(values[t] - values[t - 1]));
   }
   return steps;
 }
@@ -44,7 +45,8 @@ bool standardize(std::span<double> values) {
   for (double& x : values) x = (x / 2 - low / 2) / (high / 2 - low / 2);
   const double centre = rhythms::observed_mean(values);
   std::vector<double> squares(values.size());
-  std::ranges::transform(values, squares.begin(), [=](double x) { return (x - centre) * (x - centre); });
+  std::ranges::transform(values, squares.begin(),
+                         [=](double x) { return (x - centre) * (x - centre); });
   const double spread = std::sqrt(rhythms::observed_mean(squares));
   for (double& x : values) x = (x - centre) / spread;
   return true;
@@ -65,7 +67,8 @@ double steady_the_spread(std::span<double> values, std::size_t least_block) {
   if (levels.size() < 8 || quantile(levels, 0.9) - quantile(levels, 0.1) < std::log(least_swell)) {
     return 1;
   }
-  const double power = std::clamp(std::round(2 * (1 - fit_line(levels, spreads).slope)) / 2, 0.0, 1.0);
+  const double power =
+      std::round(2 - 2 * std::clamp(fit_line(levels, spreads).slope, 0.0, 1.0)) / 2;
   if (power == 1) return 1;
   // A zero counts as a fraction of the quietest level, or of the least count.
   const std::vector<double> distinct = distinct_values(values);

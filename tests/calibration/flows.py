@@ -92,6 +92,7 @@ KINDS = {
     "bicycles": partial(decoupled, "bike-counts"),
     "squares": networks.squares,
     "one-way": pair(lambda x, noise: 0.5 * x + noise, 1, memory=0.9),
+    "one-way-trend": networks.with_trend(pair(lambda x, noise: 0.5 * x + noise, 1, memory=0.9)),
     "weak": pair(lambda x, noise: 0.1 * x + noise, 9),
     "lag-71": pair(lambda x, noise: 0.3 * x + noise, 71),
     "heavy-flow": pair(lambda x, noise: 0.5 * np.tanh(x) + noise, 3, draw=heavy),

@@ -65,6 +65,15 @@ def pair(effect, lag, memory=0.0, draw=lambda random, shape: random.normal(size=
     return make
 
 
+def with_trend(make):
+    """All channels also follow one slow swing, three times as large as they are."""
+    def swung(random):
+        series, flows = make(random)
+        swing = np.sin(np.linspace(0, random.uniform(2, 12), series.shape[1]))
+        return series + 3 * series.std(1, keepdims=True) * swing, flows
+    return swung
+
+
 def gated(random, samples=SAMPLES):
     """The sign of the flow is that of the target's last value."""
     x, y = random.normal(size=(2, samples))

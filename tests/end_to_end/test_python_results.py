@@ -195,6 +195,6 @@ def test_the_building_blocks():
     spins = [[0, 0]] * 4 + [[0, 1], [1, 0]] + [[1, 1]] * 4
     assert crowdspin.fit(spins)["J"][0, 1] == pytest.approx(np.log(2))
     source = np.resize([0, 0, 1, 1], 402)
-    assert crowdspin.transfer_entropy(source[1:], source[:-1]) == pytest.approx(1)
+    assert crowdspin.transfer_entropy(source[1:], source[:-1], history=1) == pytest.approx(1)
     with pytest.raises(ValueError, match="`source` and `target`"):
         crowdspin.transfer_entropy(source, source[1:])
