@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "flow/estimators.hpp"
-#include "flow/regression_fit.hpp"
+#include "flow/regression.hpp"
 
 namespace crowdspin::flow {
 namespace {

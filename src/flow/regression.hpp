@@ -75,4 +75,8 @@ class Regression {
   mutable std::vector<Signal> responses_;  ///< Those of the ranks are made when they are asked for.
 };
 
+/// What `full` explains beyond `part`, in bits at each sample, as if the residuals were normal. The
+/// residual's value or place counts, whichever gains more, and so do its size and its skew.
+Signal bits_gained(const Regression& part, const LeastSquares& full);
+
 }  // namespace crowdspin::flow

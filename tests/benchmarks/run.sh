@@ -10,4 +10,5 @@ python=$(sed -n '1s/^#!//p' "${CROWDSPIN_BUILD:-build}/bin/crowdspin-report")
 "$python" tests/benchmarks/direct_flows.py "$@"
 "$python" tests/benchmarks/commands.py
 PYTHONPATH=${CROWDSPIN_BUILD:-build}/python "$python" tests/benchmarks/python_calls.py
+PYTHONPATH=${CROWDSPIN_BUILD:-build}/python "$python" tests/benchmarks/rare_bursts.py
 "$python" tests/benchmarks/scaling.py

@@ -11,7 +11,7 @@ from timing import crowdspin, duration, print_header, print_row
 GRIDS = {
     "Temperatures": "sweep --network er:10000:10",
     "Surrogates": "rhythms --input synth.csv --surrogates 600",
-    "Lags": "transfer --input synth.csv --lags 1:1024:1",
+    "Lags": "transfer --input synth.csv --lags 1:1024:1 --until pairs",
 }
 LARGE_TEST = "rhythms --input synth.csv --surrogates 10000"
 TWO_RANKS = ("mpirun", "-n", "2")
