@@ -78,7 +78,8 @@ class TableInformation final : public Information {
   TableInformation(const Record& record, std::size_t target, std::vector<Variable> conditions)
       : record_(record), target_(record.symbols[target]), given_(record.samples()) {
     double most_classes = 2;
-    for (const auto& symbols : record.symbols) most_classes = std::max<double>(most_classes, symbols.classes);
+    for (const auto& symbols : record.symbols)
+      most_classes = std::max<double>(most_classes, symbols.classes);
     if (record.symbols_are_input) {
       given_ = combine(readings_of(conditions));
     } else {
@@ -92,7 +93,8 @@ class TableInformation final : public Information {
     // A cell should hold five samples.
     const double rows = record.samples() - std::ranges::count(given_.codes, -1);
     const double spare = (rows + 1) / 5 / (given_.count * target_.classes * most_classes + 1);
-    if (record.symbols_are_input || spare < 1) room_ = std::floor(std::log(spare) / std::log(most_classes));
+    if (record.symbols_are_input || spare < 1)
+      room_ = std::floor(std::log(spare) / std::log(most_classes));
   }
 
   [[nodiscard]] int room() const override { return room_; }
@@ -101,7 +103,8 @@ class TableInformation final : public Information {
                                          std::size_t history) const override {
     std::vector<double> found;
     for (const Reading reading : readings) {
-      found.push_back(ConditionalTable(given_, target_, combine(with_history(reading, history))).bits());
+      found.push_back(
+          ConditionalTable(given_, target_, combine(with_history(reading, history))).bits());
     }
     return found;
   }
@@ -112,8 +115,8 @@ class TableInformation final : public Information {
     Signal bits(record_.zeros().size(), NAN);
     for (std::size_t t = 0; t < record_.samples(); ++t) {
       if ((given_.codes[t] | source.codes[t]) < 0) continue;
-      bits[t] = table.bits_of((given_.codes[t] * table.futures + target_.values[t]) * table.sources +
-                              source.codes[t]);
+      bits[t] = table.bits_of(
+          (given_.codes[t] * table.futures + target_.values[t]) * table.sources + source.codes[t]);
     }
     return bits;
   }
@@ -131,7 +134,8 @@ class TableInformation final : public Information {
   /// The target's classes keep their sizes, and go to the samples by their residuals.
   void take_classes_of(const Regression& regression) {
     std::vector<double> classes;
-    for (const std::uint8_t symbol : target_.values) classes.push_back(symbol == no_symbol ? missing : symbol);
+    for (const std::uint8_t symbol : target_.values)
+      classes.push_back(symbol == no_symbol ? missing : symbol);
     const bool has_any = !std::ranges::all_of(classes, is_missing);
     if (has_any) classes = in_order_of(classes, regression.residual_ranks());
     for (std::size_t t = 0; t < classes.size(); ++t) {

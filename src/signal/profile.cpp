@@ -24,7 +24,8 @@ void for_each_repeat(std::span<const std::size_t> starts, std::size_t samples, c
 std::vector<double> repeated_profile(std::span<const double> values,
                                      std::span<const std::size_t> starts) {
   std::size_t places = values.size() - starts.back();
-  for (std::size_t k = 1; k < starts.size(); ++k) places = std::max(places, starts[k] - starts[k - 1]);
+  for (std::size_t k = 1; k < starts.size(); ++k)
+    places = std::max(places, starts[k] - starts[k - 1]);
   std::vector<double> counts(places);
   std::vector<double> means(places);
   for_each_repeat(starts, values.size(), [&](std::size_t, std::size_t t, std::size_t place) {

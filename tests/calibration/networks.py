@@ -83,7 +83,7 @@ def gated(random, samples=SAMPLES):
 
 
 def chain(random, samples=SAMPLES):
-    """Slow, saturating and on skewed scales, with a fourth channel that shares the first's drive."""
+    """Slow, saturating and on skewed scales, with a fourth channel that the first drives too."""
     noise = random.normal(size=(4, samples))
     a = remembering(noise[0], 0.8)
     b = remembering(noise[1] + 2 * np.tanh(later(a, 2)), 0.5)

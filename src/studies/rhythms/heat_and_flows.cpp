@@ -176,7 +176,7 @@ void test_flows(Job& job, const RhythmsStudy& study, const Bands& bands,
   const std::size_t count = bands.size();
   std::vector<double> band_p_value = bands.p_value;
   for (const std::size_t band : tests.unconverged) band_p_value[band] = 1;
-  const double undrawn = 
+  const double undrawn =
       information::Rotations{study.series.samples(), study.lags.back()}.undrawn_share();
   const std::array<rhythms::NullValues, 3> nulls{{{stack(rows, &NullRow::flow)},
                                                   {stack(rows, &NullRow::rotated_flow), undrawn},

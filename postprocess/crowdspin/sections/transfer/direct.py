@@ -103,6 +103,7 @@ def _when(result: Result, network: Network, section: Section) -> None:
     shown = min(4, len(network))
     samples = result.shape("/local/entropy")[1]
     window = max(1, samples // 100)
+    is_whole = "/series/segment_start" not in result  # Else the time axis counts samples.
 
     @section.figure("when", "When the strongest flows happened: the bits that the source added, "
                     f"as means over {describe_lag(result, window)}. Below zero the source misled. "
@@ -111,10 +112,11 @@ def _when(result: Result, network: Network, section: Section) -> None:
         times = result["local/entropy"]["time"]
         panels = figure.subplots(shown, sharex=True, squeeze=False)[:, 0]
         for flow, axes in enumerate(panels):
-            local = np.ma.masked_invalid(result.array("/local/entropy", flow))
-            means = local[:samples // window * window].reshape(-1, window).mean(1)
+            local = result.array("/local/entropy", flow)[:samples // window * window]
+            known = np.isfinite(local).reshape(-1, window).sum(1)
+            means = np.nansum(local.reshape(-1, window), 1) / np.where(known, known, np.nan)
             axes.plot(times.values[window // 2::window][:len(means)], means, color=BLUE)
             axes.axhline(network.bits[flow], linestyle="--", linewidth=1, color=GREY)
             axes.set(title=network.name(flow, 30), ylabel="bits")
-        is_dated = times.dtype.kind == "M"
-        panels[-1].set_xlabel("time" if is_dated else f"time ({times.attrs.get('unit', 'samples')})")
+        unit = "s" if lag_unit(result, 1)[0] != "samples" and is_whole else "samples"
+        panels[-1].set_xlabel("time" if times.dtype.kind == "M" else f"time ({unit})")

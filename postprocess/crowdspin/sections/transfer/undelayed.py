@@ -27,7 +27,8 @@ def verdict(result: Result, section: Section) -> None:
             f"{', most of all' if first.size > 1 else ':'} {names[first[0]]} and "
             f"{names[second[0]]}.",
             "What their pasts do not predict moves together within a sample. That has no "
-            "direction: a shared source does it, and so does a flow that is faster than the samples.")
+            "direction: a shared source does it, and so does a flow that is faster than the "
+            "samples.")
 
 
 def show(result: Result, section: Section) -> None:
@@ -35,8 +36,8 @@ def show(result: Result, section: Section) -> None:
     if pairs[0].size:
         names = np.array(result.texts("/series/channel"))
         section.table("undelayed", "Pairs that depend on each other without delay. The correlation "
-                      "is that of the ranks of what their pasts leave, and the p-value is corrected "
-                      "across all pairs.",
+                      "is that of the ranks of what their pasts leave, and the p-value is "
+                      "corrected across all pairs.",
                       {"channel": names[pairs[0]].tolist(), "partner": names[pairs[1]].tolist(),
                        "correlation": result.array("/undelayed/correlation")[pairs],
                        "p": result.array("/undelayed/p_value")[pairs]}, rows_shown=10)

@@ -2,7 +2,8 @@
 
 from ...result import Result
 
-_UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1), ("milliseconds", 1e-3))
+_UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60), ("seconds", 1),
+          ("milliseconds", 1e-3))
 
 
 def lag_unit(result: Result, longest: float) -> tuple[str, float]:
