@@ -28,7 +28,7 @@ std::vector<Value> read_source(const Record& record, const std::vector<Value>& v
     // The rest of the circle takes samples again, from the same place in the cycle.
     const std::size_t whole = record.samples() / record.schedule.step * record.schedule.step;
     for (std::size_t t = record.samples(); t < record.circle; ++t) read[t] = read[t - whole];
-    std::ranges::rotate(read, read.end() - reading.offset % record.circle);
+    std::rotate(read.begin(), read.end() - reading.offset % record.circle, read.end());
   } else {
     record.schedule.delay(values, reading.offset, read);
   }

@@ -247,9 +247,11 @@ class RegressionFit final : public Fit {
   std::vector<Probe> probes_;
   std::array<Signal, 3> gates_;  ///< Times the weights.
   mutable signal::Correlator correlator_;
-  mutable std::array<std::array<signal::Correlator::Spectrum, 3>, skew + 1> expected_squares_;
+  mutable std::array<std::array<signal::Correlator::Spectrum, 3>, Regression::skew + 1>
+      expected_squares_;
   mutable std::map<std::size_t, double> left_by_chance_;
-  mutable std::array<std::array<Transformed, 3>, skew + 1> carriers_;  ///< [response][gate]
+  mutable std::array<std::array<Transformed, 3>, Regression::skew + 1>
+      carriers_;  ///< [response][gate]
 };
 
 }  // namespace

@@ -132,7 +132,7 @@ void Search::prune(std::unique_ptr<Fit> fit, const Record& record, const Reach& 
     std::vector<Variable> variables;
     double surplus = 0;
   };
-  std::map<Variable, Group> groups;
+  std::map<std::pair<std::size_t, std::size_t>, Group> groups;
   for (const Variable variable : chosen_) {
     const bool is_given =
         variable.lag <= (variable.channel == target_ ? reach.history.value_or(1) : 0);

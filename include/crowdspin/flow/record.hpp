@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <vector>
 
@@ -19,7 +18,7 @@ struct Variable {
   std::size_t channel;
   std::size_t lag;
 
-  auto operator<=>(const Variable&) const = default;
+  bool operator==(const Variable&) const = default;
 };
 
 enum class Estimator : std::uint8_t { automatic, classes, gaussian, gaussian_ranks, neighbours };
