@@ -17,19 +17,22 @@ def _checksum(content: bytes) -> str:
 class Destination:
     """PAGE.html and the folder PAGE-files."""
 
-    def __init__(self, page: Path, overwrite: bool) -> None:
+    def __init__(self, page: Path, overwrite: bool, inputs: list[Path]) -> None:
         if page.suffix.lower() not in (".html", ".htm"):
             raise InputError(f"--output {page}: the page's name must end in .html")
         require_writable_folder(page)
         self.page = page
         self.folder = page.with_name(f"{page.stem}-files")
         self._overwrite = overwrite
+        self._inputs = inputs
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is in the way of the figures; choose another --output")
         if page.exists() and _PAGE_MARK not in page.read_bytes()[:200]:
             self._refuse_to_replace(page)
 
     def _refuse_to_replace(self, path: Path) -> None:
+        if any(source.exists() and path.samefile(source) for source in self._inputs):
+            raise InputError(f"{path} is one of the results; choose another --output")
         if not self._overwrite:
             raise InputError(f"{path} exists, and is not as an earlier report left it; move it, "
                              "choose another --output or add --overwrite")
@@ -54,5 +57,6 @@ class Destination:
             self.folder.mkdir(exist_ok=True)
             ledger = "".join(f"{_checksum(content)}  {name}\n" for name, content in files.items())
             for name, content in {_LEDGER: ledger.encode(), **files}.items():
+                (self.folder / name).unlink(missing_ok=True)  # A link here must not be followed.
                 write_whole(self.folder / name, content)
         write_whole(self.page, page)

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 def write_report(results: list["Result"], output: Path, overwrite: bool = False) -> Path:
     """Write the page and the files beside it, and return the page's path."""
-    destination = Destination(output, overwrite)
+    destination = Destination(output, overwrite,
+                              [result.path for result in results if result.path])
     from . import page  # Only now, so that a mistake does not wait for Matplotlib.
     destination.write(*page.build(results, destination.folder.name))
     return destination.page

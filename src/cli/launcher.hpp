@@ -5,6 +5,7 @@
 namespace crowdspin::cli {
 
 /// Starts MPI for as long as it lives, if mpirun or srun started this process as a rank.
+/// CROWDSPIN_MPI, 0 or 1, overrides that.
 class MpiSession {
  public:
   MpiSession();

@@ -50,6 +50,7 @@ int run_program(commands::Commands commands, const std::vector<std::string>& arg
   }
   keep_freed_memory();
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit is then a write error like a full disk.
+  std::signal(SIGPIPE, SIG_IGN);  // The work goes on when nobody reads the progress any more.
   Console console;
   const MpiSession session;
   runner::World world(session.communicator());

@@ -7,6 +7,7 @@
 #include "crowdspin/core/checksum.hpp"
 #include "crowdspin/core/error.hpp"
 #include "crowdspin/options/parse.hpp"
+#include "crowdspin/runner/output.hpp"
 #include "crowdspin/store/reader.hpp"
 
 namespace crowdspin::commands {
@@ -26,9 +27,10 @@ std::vector<Invocation::InputFile> Invocation::checksum_inputs() const {
         add(lent_.frames.at(word).checksum());
       } else if (lent_.graphs.contains(word)) {
         add(lent_.graphs.at(word).checksum());
-      } else if (fs::equivalent(file, options_.output, ignored)) {
-        throw InputError("{} is both --{} and the output. Choose another --output.", file,
-                         setting.name());
+      } else if (runner::is_output_or_side_file(file, options_.output)) {
+        throw InputError(
+            "{} is both --{} and the output, or one of its side files. Choose another --output.",
+            file, setting.name());
       } else if (fs::is_other(file, ignored)) {
         throw InputError(
             "--{}: {} is a pipe or a device, which cannot be checksummed or read again for a "

@@ -26,16 +26,22 @@ std::vector<std::string> differences(Fingerprint before, Fingerprint now) {
 
 }  // namespace
 
-bool Checkpoint::has_slabs() const {
-  return std::ranges::any_of(stages, [](const auto& stage) { return stage.second.has_slabs; });
-}
-
-void Checkpoint::forget_slabs() {
-  std::erase_if(stages, [](const auto& stage) { return stage.second.has_slabs; });
+std::size_t Checkpoint::carry_slabs_over(const std::string& from, const std::string& to) {
+  std::size_t lost_in_all = 0;
+  for (auto& [name, stored] : slabs) {
+    const std::vector<std::size_t> lost = stored.carry_over(from, to);
+    lost_in_all += lost.size();
+    tasks::StageRecord& record = stages.at(name);
+    for (const std::size_t task : lost) record.rows.at(task).reset();
+    // One task's part cannot be taken out of a sum.
+    if (!lost.empty() && !record.sum.empty()) stages.erase(name);
+  }
+  std::erase_if(slabs, [this](const auto& entry) { return !stages.contains(entry.first); });
+  return lost_in_all;
 }
 
 Bytes Checkpoint::encode() const {
-  Bytes bytes = pack(fingerprint, processors, stages, std::uint64_t{0});
+  Bytes bytes = pack(fingerprint, processors, stages, slabs, draft_tag, std::uint64_t{0});
   const std::size_t end = bytes.size() - sizeof(std::uint64_t);
   bytes.replace(end, sizeof(std::uint64_t), pack(checksum({bytes.data(), end})));
   return bytes;
@@ -54,7 +60,8 @@ Checkpoint Checkpoint::decode(std::string_view bytes, const Fingerprint& expecte
     throw InputError("{} belongs to another run: {}. {}", source, fmt::join(changes, "; "), remedy);
   }
   Checkpoint checkpoint;
-  unpack_into(bytes, checkpoint.fingerprint, checkpoint.processors, checkpoint.stages);
+  unpack_into(bytes, checkpoint.fingerprint, checkpoint.processors, checkpoint.stages,
+              checkpoint.slabs, checkpoint.draft_tag);
   return checkpoint;
 }
 

@@ -40,9 +40,9 @@ Handle file_access() {
 
 Handle open_or_create(const std::string& file) {
   const Handle access = file_access();
-  return Handle(std::filesystem::exists(file)
+  return Handle(std::filesystem::exists(file) && !std::filesystem::is_empty(file)
                     ? H5Fopen(file.c_str(), H5F_ACC_RDWR, access)
-                    : H5Fcreate(file.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access));
+                    : H5Fcreate(file.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
 void start_flushing(const std::string& file) {

@@ -1,24 +1,13 @@
 #include "crowdspin/store/slabs.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cstring>
-#include <filesystem>
+#include <exception>
+#include <tuple>
+#include <vector>
 
 #include "store/hdf5.hpp"
 
 namespace crowdspin::store {
 namespace {
-
-/// A full disk then shows before the work, and not inside a collective write, which may hang.
-void reserve_disk_space(const std::string& file) {
-  const auto size = static_cast<off_t>(std::filesystem::file_size(file));
-  const int descriptor = open(file.c_str(), O_WRONLY);
-  const int error = fallocate(descriptor, 0, 0, size) == 0 ? 0 : errno;
-  close(descriptor);
-  if (error == ENOSPC || error == EDQUOT) throw std::runtime_error(std::strerror(error));
-}
 
 Handle select_slabs(const SlabDataset& dataset, std::size_t all_tasks,
                     const std::vector<std::size_t>& tasks) {
@@ -44,50 +33,87 @@ Handle select_slabs(const SlabDataset& dataset, std::size_t all_tasks,
 
 }  // namespace
 
-void create_slab_datasets(const std::string& file, const std::vector<SlabDataset>& datasets) {
+void start_hdf5() {
   const auto lock = lock_hdf5();
-  Handle output = open_or_create(file);
-  for (const SlabDataset& dataset : datasets) {
-    if (exists(output, dataset.path)) checked(H5Ldelete(output, dataset.path.c_str(), H5P_DEFAULT));
-    create_dataset(output, dataset.path, dataset.element, dataset.shape);
-  }
-  output.close_file();
-  reserve_disk_space(file);
+  file_access();
 }
 
-void write_slabs(const std::string& file, MPI_Comm ranks, const std::vector<SlabDataset>& datasets,
-                 std::size_t all_tasks, const SlabBatch& batch) {
+std::uint64_t create_slab_dataset(const std::string& file, const SlabDataset& dataset) {
+  const auto lock = lock_hdf5();
+  Handle output = open_or_create(file);
+  if (exists(output, dataset.path)) checked(H5Ldelete(output, dataset.path.c_str(), H5P_DEFAULT));
+  const haddr_t offset =
+      H5Dget_offset(create_dataset(output, dataset.path, dataset.element, dataset.shape));
+  output.close_file();
+  return offset;
+}
+
+struct SlabWriter::Open {
+  std::string name;
+  bool is_parallel;
+  tasks::Stage stage;
+  Handle transfer;
+  Handle file;
+  std::vector<Handle> datasets = {};
+};
+
+SlabWriter::SlabWriter(const std::string& file, MPI_Comm ranks, const tasks::Stage& stage) {
   const auto lock = lock_hdf5();
   const Handle access = file_access();
-  const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  Handle transfer(H5Pcreate(H5P_DATASET_XFER));
   if (ranks != MPI_COMM_NULL) {
     checked(H5Pset_fapl_mpio(access, ranks, MPI_INFO_NULL));
+    checked(H5Pset_all_coll_metadata_ops(access, true));  // One rank reads it for all.
     checked(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
   }
-  Handle output(H5Fopen(file.c_str(), H5F_ACC_RDWR, access));
+  open_ = std::make_unique<Open>(Open{file, ranks != MPI_COMM_NULL, stage, std::move(transfer),
+                                      Handle(H5Fopen(file.c_str(), H5F_ACC_RDWR, access))});
+  for (const SlabDataset& dataset : stage.slabs) {
+    open_->datasets.emplace_back(H5Dopen2(open_->file, dataset.path.c_str(), H5P_DEFAULT));
+  }
+}
 
+SlabWriter::~SlabWriter() {
+  const auto lock = lock_hdf5();
+  if (open_ && open_->is_parallel) std::ignore = open_.release();
+  open_.reset();
+}
+
+void SlabWriter::write(const SlabBatch& batch) {
+  const auto lock = lock_hdf5();
+  const tasks::Stage& stage = open_->stage;
   // A rank whose write fails still makes every collective call, and only then throws.
   std::exception_ptr failure;
-  const auto attempt = [&failure](herr_t status) {
+  for (std::size_t d = 0; d < stage.slabs.size(); ++d) {
+    const SlabDataset& dataset = stage.slabs[d];
+    if (element_count(dataset.shape) == 0) continue;
+    const Handle type = type_of(dataset.element);
+    const Handle in_file = select_slabs(dataset, stage.tasks, batch.tasks);
+    const Handle in_memory =
+        space_of({batch.tasks.size() * element_count(dataset.shape) / stage.tasks});
     try {
-      checked(status);
+      checked(H5Dwrite(open_->datasets[d], type, in_memory, in_file, open_->transfer,
+                       batch.data[d].data()));
     } catch (const std::runtime_error&) {
       failure = std::current_exception();
     }
-  };
-  for (std::size_t d = 0; d < datasets.size(); ++d) {
-    if (element_count(datasets[d].shape) == 0) continue;
-    const Handle dataset(H5Dopen2(output, datasets[d].path.c_str(), H5P_DEFAULT));
-    const Handle type = type_of(datasets[d].element);
-    const Handle in_file = select_slabs(datasets[d], all_tasks, batch.tasks);
-    const Handle in_memory =
-        space_of({batch.tasks.size() * element_count(datasets[d].shape) / all_tasks});
-    attempt(H5Dwrite(dataset, type, in_memory, in_file, transfer, batch.data[d].data()));
   }
-  attempt(H5Fflush(output, H5F_SCOPE_LOCAL));
-  output.close_file();
   if (failure) std::rethrow_exception(failure);
-  if (ranks == MPI_COMM_NULL) start_flushing(file);  // Under MPI, HDF5's flush has synced it.
+  if (!open_->is_parallel) start_flushing(open_->name);
+}
+
+void SlabWriter::flush() {
+  const auto lock = lock_hdf5();
+  checked(H5Fflush(open_->file, H5F_SCOPE_LOCAL));
+}
+
+void SlabWriter::close() {
+  const auto lock = lock_hdf5();
+  const std::unique_ptr<Open> open = std::move(open_);
+  const herr_t flushed = H5Fflush(open->file, H5F_SCOPE_LOCAL);
+  open->datasets.clear();
+  open->file.close_file();
+  checked(flushed);
 }
 
 }  // namespace crowdspin::store

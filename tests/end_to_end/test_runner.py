@@ -120,7 +120,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(room):
 
     while not Path("log").exists() or not work_done()["chains"]:
         probe("--time-limit", "1ms", "--log", "log", status=75, threads=2)
-    assert "cannot write" in probe(status=1, preexec_fn=limit_file_size).stderr
+    assert "cannot write" in probe("--log", "log", status=1, preexec_fn=limit_file_size).stderr
     assert not Path("probe.h5").exists()
     probe("--log", "log")
     assert work_done()["chains"] == 20

@@ -45,6 +45,7 @@ class Probe final : public commands::Command, public StudySettings {
     set.add("surrogates", surrogates_, "Of the last stage").incidental();
     set.add("delay", delay_, "Of each step").incidental();
     set.add("fail-task", fail_task_, "This long task throws").incidental();
+    set.add("fail-slab", fail_slab_, "This slab's task throws").incidental();
     set.add("log", log_, "Gets a line for each task or step that is run").incidental();
   }
 
@@ -65,6 +66,7 @@ class Probe final : public commands::Command, public StudySettings {
     job.plan({slabs, chains, nulls}, 0, 0, "Use a smaller --width.");
 
     const auto fill_slab = [&](Task& task) {
+      if (task.index() == fail_slab_) throw std::runtime_error("the slab failed");
       step("slabs");
       auto value = static_cast<std::int32_t>(task.index() * width_);
       for (std::int32_t& element : task.slab<std::int32_t>()) element = value++;
@@ -105,6 +107,7 @@ class Probe final : public commands::Command, public StudySettings {
   std::size_t surrogates_ = 6;
   Duration delay_;
   std::optional<std::size_t> fail_task_;
+  std::optional<std::size_t> fail_slab_;
   std::string log_;
 };
 

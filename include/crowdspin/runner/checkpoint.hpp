@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "crowdspin/runner/stored_slabs.hpp"
 #include "crowdspin/tasks/stage_record.hpp"
 
 namespace crowdspin::runner {
@@ -15,10 +16,12 @@ struct Checkpoint {
   Fingerprint fingerprint;
   std::vector<std::string> processors;  ///< Each CPU model and vector target that has worked on it.
   std::map<std::string, tasks::StageRecord> stages;
+  std::map<std::string, StoredSlabs> slabs;  ///< Of the stages that have some.
+  std::string draft_tag;                     ///< Of the file that holds them.
 
-  /// Slabs live in the partial output, so their stages count only while that file is intact.
-  [[nodiscard]] bool has_slabs() const;
-  void forget_slabs();
+  /// Moves the slabs to another file. Tasks whose slabs are damaged no longer count as done, and
+  /// their number is returned.
+  std::size_t carry_slabs_over(const std::string& from, const std::string& to);
 
   /// With a checksum.
   [[nodiscard]] Bytes encode() const;

@@ -16,7 +16,7 @@ std::optional<double> allocation_seconds_left();
 struct Machines {
   int threads = 1;                      ///< On this rank.
   std::vector<std::string> cpu_models;  ///< Without repeats.
-  std::string warning;                  ///< About threads that have too few cores.
+  std::string warning;                  ///< About too few cores, or idle ones.
 };
 
 /// Collective. Shares each machine's cores and memory among its ranks, and settles on the best

@@ -11,6 +11,10 @@
 #include "crowdspin/tasks/executor.hpp"
 #include "crowdspin/tasks/results.hpp"
 
+namespace crowdspin::store {
+class SlabWriter;
+}
+
 namespace crowdspin::runner {
 
 class Output;
@@ -43,7 +47,8 @@ class Runner final : public tasks::Executor {
   /// On the root, adds the finished stages to `results`, for a later `Settings::extend`.
   void keep_for_extension(tasks::Results& results);
 
-  /// The root calls `write` with the temporary's name, then gives that file the output's name.
+  /// The root calls `write` with the draft's name, then gives that file the output's name. If that
+  /// fails, it saves a checkpoint with all the work.
   void publish(const std::function<void(const std::string&)>& write);
 
  private:
@@ -54,14 +59,18 @@ class Runner final : public tasks::Executor {
                                       tasks::StageRecord&& record) override;
 
   void load_state();
+  void take_over_slabs();
+  void write_checkpoint();
   void save(tasks::StageRun& run);
-  void before_restructuring();
+  void run_round(tasks::StageRun& run, double deadline);
+  void writing_slabs(const std::function<void()>& write);
 
   World& world_;
   Settings settings_;
-  std::unique_ptr<Output> output_;
+  std::unique_ptr<Output> output_;  ///< On the root.
+  std::string draft_;
+  std::unique_ptr<store::SlabWriter> slab_writer_;
   Checkpoint state_;
-  bool checkpoint_has_slabs_ = false;  ///< The one on the disk.
   double next_checkpoint_;
   double longest_checkpoint_ = 0;
   std::set<std::string> begun_;

@@ -2,8 +2,9 @@
 
 #include <mpi.h>
 
+#include <cstdint>
+#include <memory>
 #include <string>
-#include <vector>
 
 #include "crowdspin/tasks/stage.hpp"
 
@@ -12,12 +13,30 @@ namespace crowdspin::store {
 using tasks::SlabBatch;
 using tasks::SlabDataset;
 
-/// Creates the datasets and reserves their space on the disk. One process calls it.
-void create_slab_datasets(const std::string& file, const std::vector<SlabDataset>& datasets);
+/// Call it before MPI is started. HDF5 otherwise cleans up from MPI_Finalize, which crashes on a
+/// file that could not be closed, as on a full disk.
+void start_hdf5();
 
-/// Collective over `ranks`, or serial for MPI_COMM_NULL. The file is closed again afterwards, so
-/// that a kill leaves it readable.
-void write_slabs(const std::string& file, MPI_Comm ranks, const std::vector<SlabDataset>& datasets,
-                 std::size_t all_tasks, const SlabBatch& batch);
+/// One process calls it. Returns the place in the file from which the values lie, in row-major
+/// order.
+std::uint64_t create_slab_dataset(const std::string& file, const SlabDataset& dataset);
+
+/// Holds a stage's datasets open from round to round. All calls but the destructor are collective
+/// over `ranks`, or serial for MPI_COMM_NULL.
+class SlabWriter {
+ public:
+  SlabWriter(const std::string& file, MPI_Comm ranks, const tasks::Stage& stage);
+  /// On several ranks it abandons a file that is still open, since the others may not be unwinding.
+  ~SlabWriter();
+
+  void write(const SlabBatch& batch);
+  /// Brings what all ranks have written to the file.
+  void flush();
+  void close();
+
+ private:
+  struct Open;
+  std::unique_ptr<Open> open_;
+};
 
 }  // namespace crowdspin::store

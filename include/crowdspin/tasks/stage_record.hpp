@@ -24,7 +24,6 @@ struct TaskTimes {
 /// How far a stage has come. It holds nothing for any one rank.
 struct StageRecord {
   std::uint64_t signature = 0;
-  bool has_slabs = false;
   std::vector<std::optional<Bytes>> rows;  ///< One for each task; set when it is done.
   std::vector<std::int64_t> sum;
   std::map<std::size_t, Bytes> paused;
@@ -33,7 +32,7 @@ struct StageRecord {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(signature, has_slabs, rows, sum, paused, seconds, task_times);
+    archive(signature, rows, sum, paused, seconds, task_times);
   }
 };
 
