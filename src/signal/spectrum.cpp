@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "crowdspin/core/magnitude.hpp"
 #include "crowdspin/core/series.hpp"
 #include "crowdspin/core/statistics.hpp"
 #include "signal/fourier.hpp"
@@ -23,11 +24,12 @@ std::vector<double> amplitude_spectrum(std::span<const double> values) {
 }
 
 double spectral_error(std::span<const double> data, std::span<const double> surrogate) {
+  const double factor = std::ldexp(1.0, -magnitude_of(data));
   double distance = 0;
   double length = 0;
   for (std::size_t k = 0; k < data.size(); ++k) {
-    distance += (surrogate[k] - data[k]) * (surrogate[k] - data[k]);
-    length += data[k] * data[k];
+    distance += std::pow(factor * (surrogate[k] - data[k]), 2);
+    length += std::pow(factor * data[k], 2);
   }
   return length > 0 ? std::sqrt(distance / length) : 0;
 }

@@ -32,9 +32,9 @@ void plan_study(Job& job, const RhythmsStudy& study) {
   const double series_bytes = 8.0 * channels * samples;
   double result_bytes = 0;
   for (const Stage& stage : stages) result_bytes += stage.result_bytes();
-  // The series is held as data, without its cycles, without its lines and as output.
+  // The series is held as input, as data, without its cycles, without its lines and as output.
   job.plan(stages,
-           5 * series_bytes +
+           6 * series_bytes +
                signal::SurrogateSource::bytes_needed(channels, samples, study.threshold_surrogate),
            series_bytes + result_bytes,
            "Use fewer channels (--top), wider bins (--bin-width) or fewer --surrogates.");
@@ -42,7 +42,7 @@ void plan_study(Job& job, const RhythmsStudy& study) {
 
 void put_input(Job& job, const RhythmsStudy& study) {
   Series input = study.series;
-  if (study.input.rows() > 0) input.values = study.input;
+  input.values = study.input;
   put_series(job, std::move(input));
   if (study.explained.empty()) return;
   job.put("/covariates/name", study.series.covariate_names);

@@ -6,6 +6,7 @@
 #include "crowdspin/core/collect.hpp"
 #include "crowdspin/core/frequency.hpp"
 #include "crowdspin/core/grid.hpp"
+#include "crowdspin/core/magnitude.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/rhythms/covariates.hpp"
 #include "studies/common/grids.hpp"
@@ -81,8 +82,10 @@ rhythms::PeriodGrid period_grid(const RhythmsSettings& settings, const Series& s
   return rhythms::choose_periods(request, series);
 }
 
-/// Leaves of `series` what is to be analysed. Returns the shares that the covariates explain.
+/// Leaves of `series` what is to be analysed, which has no unit. Returns the shares that the
+/// covariates explain.
 std::vector<double> take_out_what_is_known(Job& job, Series& series) {
+  for (std::size_t c = 0; c < series.channels(); ++c) remove_magnitude(series.values.row(c));
   rhythms::level_segments(series);
   if (series.covariate_names.empty()) return {};
   std::vector<double> explained = job.once([&] { return rhythms::remove_covariates(series); });
@@ -159,8 +162,7 @@ std::vector<std::size_t> lag_grid(const RhythmsStudy& study) {
 RhythmsStudy::RhythmsStudy(Job& job, const RhythmsSettings& options, Series data)
     : settings(with_ordered_temperatures(options)),
       series(without_still_channels(job, std::move(data))),
-      input(series.covariate_names.empty() && series.segment_starts.empty() ? Matrix<double>()
-                                                                            : series.values),
+      input(series.values),
       explained(take_out_what_is_known(job, series)),
       grid(period_grid(settings, series)),
       locking(locking_settings(settings, series, grid.periods)),

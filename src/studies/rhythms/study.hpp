@@ -43,7 +43,7 @@ struct RhythmsStudy {
 
   const RhythmsSettings settings;
   Series series;                  ///< As it is analysed: without what the covariates account for.
-  Matrix<double> input;           ///< The values as they were read, if those differ.
+  Matrix<double> input;           ///< The values as they were read.
   std::vector<double> explained;  ///< Each channel's share of variance that the covariates took.
   rhythms::PeriodGrid grid;
   signal::LockingSettings locking;
