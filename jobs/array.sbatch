@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # One job for each line of LIST, which names an input file. Line 3, a/b.csv, gives 3-b.h5.
 #   sbatch --array=1-N jobs/array.sbatch LIST COMMAND [options of that command]
-#SBATCH --job-name=crowdspin-array --ntasks=1 --cpus-per-task=4 --mem-per-cpu=1G --time=1:00:00
+#SBATCH --job-name=crowdspin-array --ntasks=1 --cpus-per-task=4 --time=1:00:00
 #SBATCH --requeue --open-mode=append --signal=USR1@90
 # shellcheck source=jobs/common.sh
 source "${CROWDSPIN_JOBS:-$SLURM_SUBMIT_DIR/jobs}/common.sh" || exit

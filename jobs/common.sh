@@ -7,6 +7,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/site.sh"
 # srun does not inherit --cpus-per-task. It binds each rank to that many cores, one for each thread.
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-1}
 launcher=(srun "--mpi=$CROWDSPIN_MPI_PLUGIN" "--cpus-per-task=$OMP_NUM_THREADS" --cpu-bind=cores)
+# Where a site kills a step at its first non-zero exit, status 75 would be lost. --wait still ends
+# the ranks that a crashed one leaves behind.
+launcher+=(--kill-on-bad-exit=0 --wait=60)
 
 # An array's last job has the array's own number, which would name all of its jobs.
 this_job=$SLURM_JOB_ID

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Transfer entropy on a lag grid:  sbatch jobs/lag-grid.sbatch --input FILE [options of transfer]
-#SBATCH --job-name=crowdspin-lag-grid --ntasks=4 --cpus-per-task=4 --mem-per-cpu=1G --time=1:00:00
+#SBATCH --job-name=crowdspin-lag-grid --ntasks=4 --cpus-per-task=4 --time=1:00:00
 #SBATCH --requeue --open-mode=append --signal=USR1@90
 # shellcheck source=jobs/common.sh
 source "${CROWDSPIN_JOBS:-$SLURM_SUBMIT_DIR/jobs}/common.sh" || exit

@@ -10,8 +10,16 @@ export CROWDSPIN_JOBS
 # module load openmpi hdf5
 # eval "$(micromamba shell hook --shell bash)" && micromamba activate crowdspin
 
-# Where the programs are: in a checkout's build, or in the prefix that holds this folder.
-PATH=${CROWDSPIN_BUILD:-$CROWDSPIN_JOBS/../build}/bin:$CROWDSPIN_JOBS/../../../bin:$PATH
+# Here and not in the scripts, where it would clash with a --mem on the command line.
+[[ -n ${SBATCH_MEM_PER_NODE:-} ]] || export SBATCH_MEM_PER_CPU=${SBATCH_MEM_PER_CPU:-1G}
+
+# Where the programs are: in the prefix that holds this folder, or in a checkout's build.
+case $CROWDSPIN_JOBS in
+  */share/crowdspin/jobs) crowdspin_bin=${CROWDSPIN_BUILD:-${CROWDSPIN_JOBS%/share/*}}/bin ;;
+  *) crowdspin_bin=${CROWDSPIN_BUILD:-${CROWDSPIN_JOBS%/*}/build}/bin ;;
+esac
+[[ $(command -v crowdspin) -ef $crowdspin_bin/crowdspin ]] || PATH=$crowdspin_bin:$PATH
+unset crowdspin_bin
 
 : "${CROWDSPIN_MPI_PLUGIN:=pmix}" # One of `srun --mpi=list`
 : "${CROWDSPIN_MAX_REQUEUES:=20}"

@@ -1,7 +1,6 @@
 #include "crowdspin/runner/machines.hpp"
 
 #include <omp.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,6 +16,7 @@
 #include "crowdspin/core/memory.hpp"
 #include "crowdspin/core/text.hpp"
 #include "crowdspin/core/vector_target.hpp"
+#include "runner/binding.hpp"
 
 namespace crowdspin::runner {
 namespace {
@@ -40,31 +40,16 @@ struct Placement {
   std::string host;
   std::string cpu_model;
   std::vector<int> cores;
+  std::vector<int> launcher_cores;  ///< Those of mpirun, if that has started the rank.
+  bool bound_unasked = false;
   VectorTargets targets = 0;
   int threads = 0;  ///< As the caller or OMP_NUM_THREADS asks, or 0.
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(host, cpu_model, cores, targets, threads);
+    archive(host, cpu_model, cores, launcher_cores, bound_unasked, targets, threads);
   }
 };
-
-std::vector<int> allowed_cores() {
-  std::vector<int> cores;
-  // With OMP_PLACES this thread is already bound to the first place, so its own mask is too small.
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    const std::size_t known = cores.size();
-    cores.resize(known + omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, cores.data() + known);
-  }
-  cpu_set_t mask;
-  if (cores.empty() && sched_getaffinity(0, sizeof mask, &mask) == 0) {
-    for (int core = 0; core < CPU_SETSIZE; ++core) {
-      if (CPU_ISSET(core, &mask)) cores.push_back(core);
-    }
-  }
-  return cores;
-}
 
 std::string read_cpu_model() {
   std::ifstream processors("/proc/cpuinfo");
@@ -76,7 +61,11 @@ std::string read_cpu_model() {
 
 Placement own_placement(std::optional<std::size_t> threads) {
   static const std::string cpu_model = read_cpu_model();
-  Placement own{.host = "", .cpu_model = cpu_model, .cores = allowed_cores()};
+  Placement own{.host = "",
+                .cpu_model = cpu_model,
+                .cores = allowed_cores(),
+                .launcher_cores = mpirun_cores(),
+                .bound_unasked = is_bound_unasked()};
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   own.host = host.data();
@@ -130,8 +119,18 @@ Machines settle_machines(World& world, const std::string& wanted_target,
   VectorTargets common = ~VectorTargets{0};
   for (Placement& rank : ranks) {
     const Host& host = hosts[rank.host];
+    const bool leaves_cores_idle = host.cores.size() < rank.launcher_cores.size();
+    if (leaves_cores_idle && rank.bound_unasked) {
+      rank.cores = rank.launcher_cores;
+      if (&rank == &ranks[world.rank()]) bind_to(rank.cores);
+    } else if (leaves_cores_idle && rank.threads == 0) {
+      machines.warning = fmt::format(
+          "the ranks are bound to {} of a machine's {} cores. mpirun --bind-to none uses them all.",
+          host.cores.size(), rank.launcher_cores.size());
+    }
     const int cores = static_cast<int>(rank.cores.size());
-    const int fair_share = std::min(cores, static_cast<int>(host.cores.size()) / host.ranks);
+    const int shared = std::max(cores, static_cast<int>(host.cores.size()));
+    const int fair_share = std::min(cores, shared / host.ranks);
     if (rank.threads > std::max(cores, 1)) {
       machines.warning = fmt::format(
           "{} threads are squeezed onto {}, which slows the run. Use mpirun --map-by "
