@@ -31,6 +31,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0,bf_interval=1
 SlurmdParameters=config_overrides
 KillWait=5
+KillOnBadExit=1
 NodeName={host} NodeAddr=127.0.0.1 CPUs=32 RealMemory=64000
 PartitionName=test Nodes={host} Default=YES State=UP
 """

@@ -1,5 +1,8 @@
 """The scripts of jobs/, submitted to a real SLURM."""
+import os
+import pty
 import shutil
+import subprocess
 from pathlib import Path
 
 import h5py
@@ -83,10 +86,39 @@ def test_lone_copies_are_refused_once(slurm):
     assert not Path("sweep.h5").exists()
 
 
+def test_status_75_survives_ranks_that_end_apart_and_memory_can_be_set(slurm):
+    Path("bin").mkdir()
+    Path("bin/crowdspin").write_text('#!/bin/sh\nsleep "$((2 * SLURM_PROCID))"\nexit 75\n')
+    Path("bin/crowdspin").chmod(0o755)
+    job = slurm.submit("sweep.sbatch", sbatch=("--ntasks=2", "--mem=8G"), SBATCH_MEM_PER_CPU="1G",
+                       CROWDSPIN_BUILD=os.getcwd(), CROWDSPIN_MAX_REQUEUES="0")
+    state = slurm.finish(job)
+    assert "ExitCode=75:0" in state and "MinMemoryNode=8G" in state, log_of(job)
+
+
+def test_a_command_typed_in_a_steps_shell_runs_alone(slurm):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, f"{BIN}/crowdspin meanfield --quiet >log 2>&1; exit\n".encode())
+    subprocess.run(["srun", "--mpi=pmix", "--ntasks=2", "--pty", "bash", "--norc"], env=slurm.env,
+                   stdin=terminal, stdout=terminal, stderr=terminal, timeout=120, check=True)
+    assert contents("meanfield.h5")
+
+
+def test_a_rank_that_waits_for_the_others_says_so(slurm):
+    Path("one.sh").write_text("#!/bin/sh\nsrun --mpi=pmix sh -c '[ $SLURM_PROCID = 0 ] && "
+                              f"exec {BIN}/crowdspin meanfield; sleep 600'\n")
+    job = slurm("sbatch", "--parsable", "--ntasks=2", "one.sh")
+    wait_for(lambda: "set CROWDSPIN_MPI=0" in log_of(job), pause=0.2)
+    slurm("scancel", job)
+    slurm.finish(job)
+
+
 def test_a_failed_night_still_books_the_next(slurm):
     Path("input").mkdir()
     Path("input/good.ini").write_text("[sweep]\nnetwork = clique:5\n")
     Path("input/bad.ini").write_text("[sweep]\nnetwork = missing.txt\n")
-    assert "ExitCode=1:0" in slurm.finish(slurm.submit("nightly.sbatch"))
+    night = slurm.submit("nightly.sbatch", sbatch=("--account=ours", "--mem=3G"))
+    assert "ExitCode=1:0" in slurm.finish(night)
     assert contents("nightly/latest/good.h5")
-    assert slurm("squeue", "--noheader", "--format=%j %r") == "crowdspin-nightly BeginTime"
+    assert slurm("squeue", "--noheader", "--format=%j %r %a %m") == (
+        "crowdspin-nightly BeginTime ours 3G")
