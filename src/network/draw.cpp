@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "crowdspin/network/generator.hpp"
+#include "network/dense_regular.hpp"
 #include "network/igraph.hpp"
 
 namespace crowdspin::network {
@@ -16,15 +17,6 @@ igraph_error_t make_lattice(igraph_t* graph, const std::vector<double>& sides) {
   igraph_vector_int_t view{};
   igraph_vector_int_view(&view, lengths.data(), std::ssize(lengths));
   return igraph_square_lattice(graph, &view, 1, false, false, nullptr);
-}
-
-/// igraph starts again whenever its pairing gets stuck, which in a dense network is nearly always.
-igraph_error_t make_regular(igraph_t* graph, igraph_integer_t nodes, igraph_integer_t degree) {
-  if (2 * degree < nodes) return igraph_k_regular_game(graph, nodes, degree, false, false);
-  const Igraph sparse([&](igraph_t* made) {
-    return igraph_k_regular_game(made, nodes, nodes - 1 - degree, false, false);
-  });
-  return igraph_complementer(graph, sparse.get(), false);
 }
 
 igraph_error_t make_blocks(igraph_t* graph, const std::vector<double>& parameters, bool directed) {
@@ -47,9 +39,13 @@ igraph_error_t make_blocks(igraph_t* graph, const std::vector<double>& parameter
 }  // namespace
 
 TieList Generator::draw_ties(const RandomKey& key) const {
-  const IgraphLock lock(key);
   const igraph_integer_t nodes = rounded(nodes_);
   const auto& given = parameters_;
+  // igraph starts again whenever its pairing gets stuck, which in a dense network is nearly always.
+  if (family_ == Family::regular && nodes_ <= 32 * given[1]) {
+    return draw_dense_regular(nodes, rounded(given[1]), key);
+  }
+  const IgraphLock lock(key);
   return list_ties(Igraph([&](igraph_t* graph) {
     switch (family_) {
       case Family::clique:
@@ -64,7 +60,7 @@ TieList Generator::draw_ties(const RandomKey& key) const {
         return igraph_watts_strogatz_game(graph, 1, nodes, rounded(given[1] / 2), given[2], false,
                                           false);
       case Family::regular:
-        return make_regular(graph, nodes, rounded(given[1]));
+        return igraph_k_regular_game(graph, nodes, rounded(given[1]), false, false);
       case Family::lattice:
         return make_lattice(graph, given);
       case Family::blocks:

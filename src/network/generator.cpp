@@ -127,7 +127,11 @@ void Generator::measure() {
   }
 }
 
-double Generator::bytes() const { return 32 * nodes_ + 72 * stored_ties_; }
+double Generator::bytes() const {
+  // Blocks are drawn from a table with a chance for each pair of them.
+  const double chances = family_ == Family::blocks ? parameters_[0] * parameters_[0] : 0;
+  return 32 * nodes_ + 72 * stored_ties_ + 8 * chances;
+}
 
 std::vector<std::uint32_t> Generator::blocks() const {
   if (family_ != Family::blocks) return {};

@@ -81,6 +81,33 @@ TEST(Generator, MakesTheStatedNodesAndTies) {
   EXPECT_EQ(generator("er:100:5", true).draw(RandomKey()).arcs(), 500);
 }
 
+double triangles_in(const Network& network) {
+  double corners = 0;
+  for (Node node = 0; node < network.nodes(); ++node) {
+    const auto own = network.neighbours(node);
+    for (const Node other : own) {
+      for (const Node third : network.neighbours(other)) corners += std::ranges::count(own, third);
+    }
+  }
+  return corners / 6;
+}
+
+TEST(Generator, DrawsDenseRegularNetworksEvenly) {
+  // Of the 70 networks of six nodes with two ties each, 10 are two triangles and 60 are a ring.
+  double split = 0;
+  for (int seed = 0; seed < 3500; ++seed) split += triangles_in(drawn("regular:6:2", seed)) / 2;
+  EXPECT_NEAR(split, 500, 4 * std::sqrt(3500.0 * 6 / 49));
+
+  // A random one has about (d - 1)^3 / 6 triangles, far fewer than the ring that it starts from.
+  const Network network = drawn("regular:800:25");
+  for (Node node = 0; node < network.nodes(); ++node) ASSERT_EQ(network.degree(node), 25);
+  EXPECT_NEAR(triangles_in(network), 2304, 4 * std::sqrt(2304));
+}
+
+TEST(Generator, CountsTheTableOfBlocksInItsMemory) {
+  EXPECT_GT(generator("blocks:5000:4:0.5:0.0001").bytes(), 8 * 5000.0 * 5000);
+}
+
 TEST(Generator, FollowsItsKey) {
   EXPECT_EQ(drawn("er:100:5", 1).audiences(), drawn("er:100:5", 1).audiences());
   EXPECT_NE(drawn("er:100:5", 1).audiences(), drawn("er:100:5", 2).audiences());
