@@ -160,3 +160,10 @@ def test_a_share_of_exactly_p_c_is_a_burst_in_the_mean_field_only():
     found = contents("groups.h5")
     assert list(found["/groups/mean_field/predicted"]) == [1, 1, 0]
     assert list(found["/groups/exact_clique/predicted"]) == [1, 0, 0]
+
+
+def test_groups_stops_between_the_sizes_of_its_cliques():
+    rows = "".join(f"{size},{size // 3},0\n" for size in range(5, 10))
+    Path("groups.csv").write_text("size,defectors,burst\n" + rows)
+    stopped = crowdspin("groups", "--input", "groups.csv", "--time-limit", "1ms", status=75)
+    assert "stopped in the stage 'cliques'" in stopped.stderr

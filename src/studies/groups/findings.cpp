@@ -1,6 +1,7 @@
 #include "studies/groups/findings.hpp"
 
-#include <map>
+#include <algorithm>
+#include <set>
 
 #include "crowdspin/cooperation/clique.hpp"
 #include "crowdspin/core/statistics.hpp"
@@ -36,6 +37,12 @@ void put_prediction(Job& job, const std::string& path, std::string_view title, c
   }
 }
 
+std::vector<int> distinct_sizes(const Groups& groups) {
+  std::set<int> sizes;
+  for (const Group& group : groups) sizes.insert(group.size);
+  return {sizes.begin(), sizes.end()};
+}
+
 }  // namespace
 
 void put_reason(Job& job, const std::string& path, std::string_view title,
@@ -57,6 +64,14 @@ void put_indicators(Job& job, const Groups& groups) {
       .numbers("maximum", &Indicator::maximum);
 }
 
+Stage prediction_stage(const Groups& groups) {
+  const std::vector<int> sizes = distinct_sizes(groups);
+  return {.name = "cliques",
+          .tasks = sizes.size(),
+          .task_seconds = 3e-7 * sizes.back(),
+          .row_bytes = 8};
+}
+
 void put_predictions(Job& job, const Groups& groups, const cooperation::Values& values) {
   const double critical = values.critical_share();
   job.put("/groups/critical_share", critical);
@@ -65,13 +80,14 @@ void put_predictions(Job& job, const Groups& groups, const cooperation::Values& 
                  fmt::format("Mean field, a burst if p <= {:.4g}", critical), groups,
                  [&](const Group& group) { return group.defector_share() <= critical + 1e-12; });
 
-  std::map<int, std::size_t> blocking;
-  for (const Group& group : groups) {
-    if (blocking.contains(group.size)) continue;
-    blocking[group.size] = cooperation::min_blocking_defectors(group.size, {values});
-  }
+  const std::vector<int> sizes = distinct_sizes(groups);
+  const auto solve = [&](Task& task) {
+    return cooperation::min_blocking_defectors(sizes[task.index()], {values});
+  };
+  const std::vector<std::size_t> blocking = job.run(prediction_stage(groups), solve).rows;
   put_prediction(job, "/groups/exact_clique", "Exact clique", groups, [&](const Group& group) {
-    return std::cmp_less(group.defectors, blocking.at(group.size));
+    return std::cmp_less(group.defectors,
+                         blocking[std::ranges::lower_bound(sizes, group.size) - sizes.begin()]);
   });
 }
 

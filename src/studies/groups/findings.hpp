@@ -13,6 +13,8 @@ namespace crowdspin::studies {
 using Groups = std::vector<fieldstudy::Group>;
 
 void put_indicators(Job& job, const Groups& groups);
+/// A task solves the clique of one size.
+Stage prediction_stage(const Groups& groups);
 void put_predictions(Job& job, const Groups& groups, const cooperation::Values& values);
 void put_size_effects(Job& job, const Groups& groups);
 void put_contradictions(Job& job, const Groups& groups, double burst_lag);

@@ -37,6 +37,7 @@ class GroupsStudy {
          collective_defector_contrast(groups_)},
         {"welch_synchrony", "Synchrony", synchrony_contrast(groups_)}};
     std::vector<Stage> stages = miscoding_.stages(groups_);
+    stages.push_back(prediction_stage(groups_));
     stages.push_back(bootstrap().stage());
     for (const NamedContrast& named : contrasts) stages.push_back(permutations(named).stage());
     job.plan(stages, 600.0 * groups_.size(), 100.0 * groups_.size() + 16.0 * miscoding_.simulations,
