@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "commands/dry_run.hpp"
 #include "commands/table_options.hpp"
 #include "crowdspin/core/clock.hpp"
 #include "crowdspin/core/interruption.hpp"
@@ -10,22 +11,6 @@
 #include "crowdspin/tasks/memory_executor.hpp"
 
 namespace crowdspin::commands {
-namespace {
-
-/// Ends a study as soon as it has made its plan.
-class DryRun final : public tasks::MemoryExecutor {
- public:
-  struct Done {};
-  using MemoryExecutor::MemoryExecutor;
-
- private:
-  void planned(const tasks::Estimate& estimate) override {
-    observer().say(estimate.describe());
-    throw Done{};
-  }
-};
-
-}  // namespace
 
 Invocation::Invocation(const CommandEntry& entry, std::string default_output)
     : entry_(entry), command_(entry.make()) {
@@ -64,15 +49,16 @@ tasks::Results Invocation::run(runner::World& world, tasks::Observer& observer,
   if (!options_.output.empty() && !options_.dry_run) return run_to_file(world, observer);
 
   const Interruptible interruptible(&observer.stop_requested);
-  const auto executor = options_.dry_run ? std::make_unique<DryRun>(world, observer)
-                                         : std::make_unique<tasks::MemoryExecutor>(world, observer);
   tasks::Results results;
-  try {
-    results = run_study(*executor);
-  } catch (const DryRun::Done&) {
-    results = {};
+  if (options_.dry_run) {
+    DryRun executor(world, observer);
+    executor.estimate([&] { run_study(executor); });
+    put_provenance(results, world, executor, nullptr);
+  } else {
+    tasks::MemoryExecutor executor(world, observer);
+    results = run_study(executor);
+    put_provenance(results, world, executor, nullptr);
   }
-  put_provenance(results, world, *executor, nullptr);
   world.agree();
   return results;
 }

@@ -18,8 +18,9 @@ void RunOptions::declare(settings::Set& set, const CommandEntry& command, std::s
   set.add("seed", seed, "Of all random numbers");
   set.add("overwrite", overwrite, "Replace an existing result").incidental();
   set.add("quiet", quiet, "Show no progress and no notes").incidental();
-  set.add("dry-run", dry_run,
-          "Read the input, show tasks, memory, size and time, and write nothing")
+  set.add(
+         "dry-run", dry_run,
+         "Time the first seconds of the work, show tasks, memory, size and time, and write nothing")
       .incidental();
   set.add("threads", threads, "On each rank; by default OMP_NUM_THREADS, or its share of the cores")
       .within(1, 4096)

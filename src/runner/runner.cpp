@@ -177,10 +177,7 @@ void Runner::store_slabs(const Stage& stage, const tasks::SlabBatch& batch) {
 
 std::vector<tasks::Array> Runner::end_stage(const Stage& stage, StageRecord&& record) {
   if (world_.is_root()) state_.stages[stage.name] = std::move(record);
-  std::vector<tasks::Array> slabs;
-  slabs.reserve(stage.slabs.size());
-  for (const auto& dataset : stage.slabs) slabs.emplace_back(dataset.element, dataset.shape);
-  return slabs;
+  return tasks::without_values(stage.slabs);
 }
 
 void Runner::keep_for_extension(tasks::Results& results) {

@@ -17,6 +17,13 @@ std::size_t SlabDataset::bytes_of_each(std::size_t tasks) const {
   return tasks == 0 ? 0 : element_count(shape) / tasks * element.bytes;
 }
 
+std::vector<Array> without_values(const std::vector<SlabDataset>& datasets) {
+  std::vector<Array> arrays;
+  arrays.reserve(datasets.size());
+  for (const SlabDataset& dataset : datasets) arrays.emplace_back(dataset.element, dataset.shape);
+  return arrays;
+}
+
 double Stage::slab_bytes() const {
   double total = 0;
   for (const SlabDataset& dataset : slabs) total += dataset.bytes();

@@ -1,6 +1,7 @@
 """The runner's promises, on a command whose results are known in closed form."""
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
@@ -155,10 +156,17 @@ def test_launch_mistakes_are_named():
     assert "2 threads are squeezed onto 1 core" in squeezed.stderr
 
 
-def test_a_dry_run_estimates_and_writes_nothing():
-    plan = probe("--dry-run", "--log", "log", ranks=2).stdout
-    assert "5 tasks" in plan and "Estimated time: 3 min" in plan
+def test_a_dry_run_times_the_tasks_and_writes_nothing():
+    # The probe expects minutes. Its sleeps, which are never short, add up to 3 turns of 231 days.
+    plan = probe("--dry-run", "--steps", 10**9, "--delay", "20ms", ranks=2).stdout
+    assert "5 tasks" in plan and "Timed 2 of 3 stages" in plan
+    assert re.search(r"Estimated time: [\d.,]+ (d|w|y)", plan), plan
     assert files() == []
+
+
+def test_a_dry_run_meets_early_failures_and_shows_no_findings():
+    assert "the task failed" in probe("--dry-run", "--fail-task", 0, status=1).stderr
+    assert "Done." not in probe("--dry-run").stdout
 
 
 def test_progress_is_plain_in_a_log_and_a_bar_on_a_terminal():

@@ -41,12 +41,17 @@ class Observer {
   virtual ~Observer() = default;
 
   /// A line of the summary.
-  void say(const std::string& line) { summary_ += line + '\n'; }
+  void say(const std::string& line) {
+    if (!muted_) summary_ += line + '\n';
+  }
   /// A remark that should not wait for the end.
   void note(const std::string& line) {
+    if (muted_) return;
     notes_ += line + '\n';
     noted(line);
   }
+  /// Drops both, for work whose findings are not to be shown.
+  void mute(bool muted) { muted_ = muted; }
   [[nodiscard]] const std::string& summary() const { return summary_; }
   [[nodiscard]] const std::string& notes() const { return notes_; }
 
@@ -64,6 +69,7 @@ class Observer {
  private:
   std::string summary_;
   std::string notes_;
+  bool muted_ = false;
 };
 
 }  // namespace crowdspin::tasks

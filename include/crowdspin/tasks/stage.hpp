@@ -19,6 +19,9 @@ struct SlabDataset {
   [[nodiscard]] std::size_t bytes_of_each(std::size_t tasks) const;
 };
 
+/// Stand-ins for slabs that are not held in memory.
+std::vector<Array> without_values(const std::vector<SlabDataset>& datasets);
+
 /// What one rank made in a round: `data[d]` begins with dataset d's slabs for `tasks`, which
 /// ascend.
 struct SlabBatch {
