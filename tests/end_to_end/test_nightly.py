@@ -58,3 +58,19 @@ def test_a_slow_down_is_noted_and_does_not_fail():
     with h5py.File("nightly/last-good/five.h5", "r+") as stored:
         stored["provenance/seconds/total"][()] = -10
     assert "slower" in nightly()
+
+
+def test_a_dry_run_fails_alone():
+    small_input()
+    Path("input/dry.ini").write_text("[sweep]\nnetwork = clique:5\ndry-run = true\n")
+    assert "dry-run" in nightly(status=1)
+    assert failures() == [("dry", "run")]
+    assert Path("nightly/latest/five.h5").exists()
+
+
+def test_a_file_with_a_links_name_is_kept():
+    small_input()
+    Path("nightly").mkdir()
+    Path("nightly/latest").write_text("precious")
+    nightly(status=2)
+    assert Path("nightly/latest").read_text() == "precious"

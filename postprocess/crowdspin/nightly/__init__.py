@@ -26,7 +26,11 @@ def _point(link: Path, folder: Path) -> None:
 
 def run_night(inputs: Path, history: Path, program: list[str], accept: bool) -> int:
     todo = configurations(inputs)
-    last_good = history / "last-good"
+    latest, last_good = history / "latest", history / "last-good"
+    for link in (latest, last_good):
+        if link.exists() and not link.is_symlink():
+            raise InputError(f"{link} is in the way of the link to a night; move it, or choose "
+                             "another --history")
     if last_good.is_symlink() and not last_good.exists() and not accept:
         raise InputError(f"{last_good} points to a night that is gone; start anew with --accept")
     earlier = last_good.resolve() if last_good.exists() and not accept else None
@@ -41,7 +45,7 @@ def run_night(inputs: Path, history: Path, program: list[str], accept: bool) -> 
                 print("\n".join(f"        {line}" for line in check.details), flush=True)
     page = write_record(night, checks)
     failures = sum(check.state == "failed" for check in checks)
-    _point(history / "latest", night.folder)
+    _point(latest, night.folder)
     if not failures:
         _point(last_good, night.folder)
     print(f"{failures} of {len(checks)} checks failed.\n{page.resolve()}")

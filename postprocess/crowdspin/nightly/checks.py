@@ -80,6 +80,12 @@ class Night:
         yield run
         if run.state == "failed" or configuration.command == "synth":
             return
+        try:
+            yield from self._check_result(configuration)
+        except (InputError, OSError, UnicodeError, csv.Error) as error:
+            yield Check(run.configuration, "result", "failed", [str(error)])
+
+    def _check_result(self, configuration: Configuration) -> Iterator[Check]:
         name, result = configuration.path.stem, Result(self.folder / configuration.output)
         table = self.inputs / "published" / f"{name}.csv"
         if table.exists():
@@ -102,9 +108,13 @@ class Night:
              f"--output={configuration.output}", "--quiet"],
             cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True,
             errors="replace", check=False)
-        details = [f"Exit status {done.returncode}.", *done.stderr.splitlines()]
-        return Check(configuration.path.stem, "run", "failed" if done.returncode else "passed",
-                     details if done.returncode else [], time.monotonic() - start)
+        details = []
+        if done.returncode:
+            details = [f"Exit status {done.returncode}.", *done.stderr.splitlines()]
+        elif not (self.folder / configuration.output).exists():
+            details = ["It wrote no result. Remove dry-run from the configuration."]
+        return Check(configuration.path.stem, "run", "failed" if details else "passed", details,
+                     time.monotonic() - start)
 
     @staticmethod
     def _against(name: str, before: Result, now: Result) -> Iterator[Check]:
