@@ -1,3 +1,5 @@
+include(GoogleTest)
+
 # Highway compiles a *_simd.cpp file once for each target by including it, so it must stand alone.
 function(crowdspin_sources result folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
@@ -29,7 +31,8 @@ function(crowdspin_module name)
     target_compile_options(test_${name} PRIVATE -O1)  # gtest's macros are slow to optimize
     target_link_libraries(test_${name}
       PRIVATE crowdspin::${name} ${uses_PRIVATE} GTest::gmock GTest::gtest_main)
-    add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+    # One entry for each test, so that a skipped one shows as skipped.
+    gtest_discover_tests(test_${name} TEST_PREFIX ${name}/ DISCOVERY_MODE PRE_TEST
+      DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endif()
 endfunction()
