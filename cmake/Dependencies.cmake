@@ -26,5 +26,13 @@ set_property(TARGET Eigen3::Eigen APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
              EIGEN_DONT_PARALLELIZE)
 # On x86 this leaves AVX3_DL (bit 7, with vector popcount), AVX3, AVX2 and the portable fallback.
 # The mask drops the finer AVX-512 variants (bits 0 to 6) and SSE (bits 11 to 14).
+set(unused_targets 0x787FLL)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(unused_targets 0xFFF8000LL)  # Arm keeps NEON: SVE's vectors cannot be members of a struct.
+  # Highway's NEON includes these instructions. GCC leaves them out of implicit constructors, and
+  # then cannot inline a vector's own, unless the whole file has them.
+  set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+               -march=armv8-a+crypto)
+endif()
 set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
-             HWY_WANT_AVX3_DL HWY_DISABLED_TARGETS=0x787FLL)
+             HWY_WANT_AVX3_DL HWY_DISABLED_TARGETS=${unused_targets})
