@@ -235,7 +235,10 @@ void Output::publish() {
     sync_file(draft());
     copy_access(path_, draft(), 0);
     // Unlike a rename, a link fails if the name has been taken meanwhile. Some mounts have none.
-    if (link(draft().c_str(), path_.c_str()) == 0) return;
+    // NFS can report a failure for one that it has made, so the files themselves are compared.
+    std::error_code ignored;
+    fs::create_hard_link(draft(), path_, ignored);
+    if (fs::equivalent(draft(), path_, ignored)) return;
     refuse_existing();
     fs::rename(draft(), path_);
   });
