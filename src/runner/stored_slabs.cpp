@@ -50,12 +50,12 @@ std::vector<std::size_t> StoredSlabs::carry_over(const std::string& from, const 
     for (std::size_t d = 0; d < datasets_.size(); ++d) {
       slab.resize(datasets_[d].dataset.bytes_of_each(tasks_));
       if (!slab.empty()) {
-        const auto place = [&](const Placed& placed) {
-          return static_cast<std::streamoff>(placed.offset + task * slab.size());
-        };
-        source.seekg(place(before[d])).read(slab.data(), std::ssize(slab));
+        const std::uint64_t within = task * slab.size();
+        source.seekg(static_cast<std::streamoff>(before[d].offset + within))
+            .read(slab.data(), std::ssize(slab));
         // A bad slab is copied too, since its task will write over it.
-        target.seekp(place(datasets_[d])).write(slab.data(), std::ssize(slab));
+        target.seekp(static_cast<std::streamoff>(datasets_[d].offset + within))
+            .write(slab.data(), std::ssize(slab));
       }
       sum = chained(sum, slab);
     }
