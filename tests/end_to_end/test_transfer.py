@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
@@ -96,6 +97,20 @@ def test_same_bits_extension_and_a_report():
     crowdspin(*arguments, "--surrogates", 60, "--extend", ranks=2)
     assert_same_bits("reference.h5", "transfer.h5")
     assert "Information flows in" in report("transfer.h5")
+
+
+def test_a_dry_run_refuses_what_the_run_would():
+    assert "shorter --history" in refusal("transfer", "--input", coupled(1), "--history", 14,
+                                          "--dry-run")
+
+
+def test_iaaft_surrogates_agree_across_vector_targets():
+    listed = refusal("meanfield", "--vector-target", "none").split("They have ")[1].rstrip(".")
+    targets = re.split(", | and ", listed)
+    for name, target in ("best.h5", targets[0]), ("plain.h5", targets[-1]):
+        crowdspin("transfer", "--input", coupled(3), "--surrogate-method", "iaaft", "--lags",
+                  "1:5:1", "--vector-target", target, "--output", name)
+    crowdspin("best.h5", "plain.h5", "--within-errors", program="crowdspin-compare")
 
 
 def test_published_vectors(data):

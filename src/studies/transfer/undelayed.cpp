@@ -41,7 +41,7 @@ Undelayed test_undelayed(Job& job, const TransferStudy& study,
   const std::size_t count = study.channels();
   std::vector<flow::ResidualSpectra> spectra(count);
   parallel_for(count, [&](std::size_t c) { spectra[c] = {residuals[c], record.circle}; });
-  information::Rotations rotations = study.rotations(record.circle);
+  const information::Rotations rotations = study.rotations(record.circle);
   const auto rows =
       job.run(undelayed_stage(study),
               [&](Task& task) {
@@ -70,7 +70,6 @@ Undelayed test_undelayed(Job& job, const TransferStudy& study,
     std::ranges::transform(row.largest, null.largest_scores, null.largest_scores.begin(),
                            [](double a, double b) { return std::max(a, b); });
   }
-  rotations.longest_lag = 1;
   null.allow_for_undrawn(rotations.undrawn_share());
   Undelayed undelayed{{count, count, 0}, {count, count, 1}, {count, count, 1}};
   for (std::size_t a = 0; a < count; ++a) {
