@@ -93,7 +93,7 @@ class Allowances:
             return self._tolerance
         if drift in ("spins", "spin-fit", "spin-jumps"):
             return self._flips if self._models_move else _ROUNDING
-        if drift == "reranked":
+        if drift == "reranked" or drift == "counted-p" and "/transfer/entropy" in self._results[0]:
             return _RERANKED
         return _ROUNDING if drift == "rounding" else self._flips
 
