@@ -46,7 +46,7 @@ bool can_reach_level(Job& job, const TransferSettings& settings) {
 
 std::string describe_estimator(const TransferStudy& study) {
   const flow::Method& method = study.settings.method;
-  const std::string classes = fmt::format("tables of up to {} classes", study.settings.classes);
+  std::string classes = fmt::format("tables of up to {} classes", study.settings.classes);
   switch (method.estimator) {
     case flow::Estimator::automatic:
       return study.seeks_direct() ? "regression with curves and products for direct flows, and " +
