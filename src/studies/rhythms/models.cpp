@@ -44,6 +44,11 @@ Stage band_control_fit(const RhythmsStudy& study) {
   return stage;
 }
 
+/// They are no test, and for sampled models they would take many times as long as a short one.
+bool skips_controls(const RhythmsStudy& study) {
+  return study.settings.tests_only && study.series.channels() > study.settings.models.exact_limit;
+}
+
 std::size_t band_control_replicates(const RhythmsStudy& study) {
   return study.settings.tests_only ? 4 : default_control_replicates(study.series.channels());
 }
@@ -92,10 +97,16 @@ BandModels fit_data(Job& job, const RhythmsStudy& study, const Bands& bands) {
 }
 
 std::vector<Stage> band_control_stages(const RhythmsStudy& study, std::size_t bands) {
+  if (skips_controls(study)) return {};
   return control_stages(band_control_fit(study), bands, band_control_replicates(study));
 }
 
 std::vector<Controls> control_bands(Job& job, const RhythmsStudy& study, const BandModels& models) {
+  if (skips_controls(study)) {
+    std::vector<Controls> unknown(models.size());
+    for (Controls& band : unknown) band.share = {missing, missing, missing};
+    return unknown;
+  }
   const rhythms::ModelSettings& settings = study.settings.models;
   const auto subject_of = [&](const rhythms::BandModel& band) {
     return ControlSubject{band.spins, band.fit.model, band.heat,
