@@ -14,9 +14,7 @@ namespace crowdspin::flow {
 namespace {
 
 std::vector<double> distinct_values(std::span<const double> values) {
-  std::vector<double> distinct(values.begin(), values.end());
-  std::erase_if(distinct, is_missing);
-  hwy::Sorter()(distinct.data(), distinct.size(), hwy::SortAscending());
+  std::vector<double> distinct = sorted_values(values);
   distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   return distinct;
 }
@@ -32,6 +30,13 @@ std::vector<double> step_sizes(std::span<const double> values) {
 }
 
 }  // namespace
+
+std::vector<double> sorted_values(std::span<const double> values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::erase_if(sorted, is_missing);
+  hwy::Sorter()(sorted.data(), sorted.size(), hwy::SortAscending());
+  return sorted;
+}
 
 bool standardize(std::span<double> values) {
   double low = INFINITY;

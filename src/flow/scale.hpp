@@ -7,6 +7,8 @@
 
 namespace crowdspin::flow {
 
+std::vector<double> sorted_values(std::span<const double> values);
+
 /// To a mean of 0 and a variance of 1, whatever the unit. Returns whether the values vary.
 bool standardize(std::span<double> values);
 

@@ -19,13 +19,6 @@ constexpr float bucket_range = 4;
 constexpr std::size_t bucket_count = 4096;
 constexpr std::uint32_t unsettled_bucket = std::numeric_limits<std::uint32_t>::max();
 
-/// Orders as the value does, and holds the sample in its lower half.
-std::uint64_t sort_key(float value, std::size_t sample) {
-  const auto bits = std::bit_cast<std::int32_t>(value);
-  const auto ordered = static_cast<std::uint32_t>(bits ^ ((bits >> 31) | INT32_MIN));
-  return std::uint64_t{ordered} << 32 | sample;
-}
-
 template <class Key>
 void sort_ascending(std::span<Key> keys) {
   thread_local const hwy::Sorter sorter;
